@@ -1,0 +1,32 @@
+// address_map.h: where memories and device registers lie. Plain macros, so that the runtime's C and
+// assembly can share them with the tools.
+#pragma once
+
+#define MAP_CODE_BASE 0x10000000       // instruction memory; the core can only fetch from it
+#define MAP_SRAM_BASE 0x20000000       // 8 banks, interleaved by word
+#define MAP_DEVICE_BASE 0x30000000     // on-chip registers; whole words, from the core alone
+#define MAP_PERIPHERAL_BASE 0x40000000 // through the bus, from the core alone
+#define MAP_OUTSIDE_BASE 0x50000000    // outside memory, through the bus
+#define MAP_REGION_BYTES 0x10000000
+
+#define MAP_BANKS 8
+#define MAP_ROW_BYTES 32
+
+// Each device has 256 bytes of registers.
+#define MAP_TIMER_BASE 0x30000000
+#define MAP_MTIME 0x30000000    // two words; counts cycles
+#define MAP_MTIMECMP 0x30000008 // two words
+#define MAP_SWITCH_BASE 0x30000100
+#define MAP_GENERATOR_BASE 0x30000200
+#define MAP_DMA_BASE 0x30000300
+#define MAP_MAILBOX_BASE 0x30000400
+
+// The table window shows a replicated table as an array of words, whatever its element size.
+#define WINDOW_BASE 0x80000000
+#define WINDOW_COPIES_SHIFT 29        // two bits: log2 of the number of copies
+#define WINDOW_SIZE_SHIFT 27          // two bits: log2 of the element's bytes; 3 faults
+#define WINDOW_PRIVATE 0x04000000     // a store writes the lane's own copy, not all of them
+#define WINDOW_SWITCHED 0x02000000    // the lane's sub-switch applies
+#define WINDOW_NAMED_LANE 0x01000000  // act as the lane below; otherwise the core is lane 0
+#define WINDOW_LANE_SHIFT 21          // three bits
+#define WINDOW_OFFSET_MASK 0x001fffff // 4 * the element's position, counted from the SRAM's row 0

@@ -1,0 +1,87 @@
+// context.h: the 72 bits that tell one cell what to do in one step. All zeros is an idle cell.
+#pragma once
+#include "arch/ops.h"
+#include <stdint.h>
+
+// Where an operand comes from.
+enum {
+  SRC_ZERO = 0,
+  SRC_IMM = 1,
+  SRC_CRF = 2,       // the register that imm names; row 1 only
+  SRC_SELF = 3,      // the cell's own result
+  SRC_WEST = 4,      // the register that the western neighbour shows
+  SRC_NORTH = 5,     // likewise
+  SRC_ROW = 6,       // + n: the result of the cell n + 1 columns to the east, wrapping
+  SRC_COLUMN = 11,   // + n: the result of the cell n + 1 rows to the south, wrapping
+  SRC_STATIC = 16,   // + n: register n
+  SRC_ROTATING = 24, // + n: register 8 + n
+  SRC_COUNT = 32,
+  // As a predicate, these two codes name flags of the operation's iteration instead.
+  SRC_ROW_FIRST = SRC_IMM,
+  SRC_ROW_LAST = SRC_CRF,
+};
+
+// What an operation does differently at the edges of its loop.
+typedef enum {
+  EDGE_NONE,
+  EDGE_FIRST_A, // in the phase's first iteration, the operand comes from source edge_arg
+  EDGE_FIRST_B,
+  EDGE_FIRST_C,
+  EDGE_ROW_A, // likewise, in the first iteration of every row
+  EDGE_ROW_B,
+  EDGE_ROW_C,
+  EDGE_TAIL, // skipped in an iteration that covers no more than edge_arg trips
+} EdgeMode;
+
+typedef enum { COUNTER_TRIPS, COUNTER_ROWS, COUNTER_REPEATS } Counter; // aux of OP_SET
+
+// From bit 0 upwards: name, width.
+// clang-format off
+#define CONTEXT_FIELDS(X) \
+  X(op, 6) \
+  X(imm, 12) \
+  X(aux, 5) \
+  X(a, 5) \
+  X(b, 5) \
+  X(c, 5) \
+  X(predicate, 5) \
+  X(skip_on_zero, 1) \
+  X(stage, 4) \
+  X(edge, 3) \
+  X(edge_arg, 5) \
+  X(write_source, 4) \
+  X(write_register, 4) \
+  X(write_stage, 4) \
+  X(show, 4)
+
+typedef struct {
+#define CONTEXT_MEMBER(name, width) uint16_t name;
+  CONTEXT_FIELDS(CONTEXT_MEMBER)
+#undef CONTEXT_MEMBER
+} ContextWord;
+// clang-format on
+
+enum { CONTEXT_BITS = 72, CONTEXT_IMM_MIN = -2048, CONTEXT_IMM_MAX = 2047 };
+
+static inline bool context_fits_imm(uint32_t value) {
+  return (int32_t)value >= CONTEXT_IMM_MIN && (int32_t)value <= CONTEXT_IMM_MAX;
+}
+
+static inline uint32_t context_imm(const ContextWord *word) {
+  return (word->imm ^ 0x800U) - 0x800U;
+}
+
+// OP_CONST keeps its 32-bit value in the fields imm to c.
+static inline uint32_t context_constant(const ContextWord *word) {
+  return word->imm | (uint32_t)word->aux << 12 | (uint32_t)word->a << 17 | (uint32_t)word->b << 22 |
+         (uint32_t)word->c << 27;
+}
+
+static inline void context_set_constant(ContextWord *word, uint32_t value) {
+  word->op = OP_CONST;
+  word->imm = value & 0xfff;
+  word->aux = value >> 12 & 31;
+  word->a = value >> 17 & 31;
+  word->b = value >> 22 & 31;
+  word->c = value >> 27 & 31;
+}

@@ -1,0 +1,49 @@
+// machine.h: the description of one Trefoil build. Cells count from 0, row by row.
+#pragma once
+#include "arch/ops.h"
+#include <stdint.h>
+
+enum {
+  MACHINE_MAX_SIDE = 6,
+  MACHINE_MAX_CELLS = MACHINE_MAX_SIDE * MACHINE_MAX_SIDE,
+  MACHINE_LANES = 8,
+  MACHINE_CRF_READ_PORTS = 4, // column c of row 1 reads through port c % 4; the lowest column wins
+  MACHINE_STATIC_REGISTERS = 8,
+  MACHINE_ROTATING_REGISTERS = 8,
+  MACHINE_POINTERS = 16,
+  MACHINE_STAGES = 16,
+  MACHINE_EXIT_LATENCY = 2,
+};
+
+typedef struct {
+  unsigned rows, columns; // 2 to 6 each
+  unsigned reach;         // 1 to 3: a cell sees results this far along its row and column, wrapping
+  uint64_t multipliers;   // bit n: cell n multiplies
+  unsigned contexts;      // depth of the configuration memory: a power of two, 32 to 512
+  uint32_t bank_bytes;    // a power of two, 4 KiB to 64 KiB
+  uint32_t code_bytes;    // a multiple of 4 KiB, up to 1 MiB
+  uint32_t outside_bytes; // up to 256 MiB; 0 if there is no outside memory
+} Machine;
+
+// The machine that this build's RTL was elaborated as.
+Machine machine_built(void);
+
+// Equal for machines that run the same loop images. The core shows it in CSR_MACHINE_ID.
+uint32_t machine_id(const Machine *machine);
+
+unsigned machine_cells(const Machine *machine);
+uint32_t machine_sram_bytes(const Machine *machine);
+
+// The first eight cells whose row and column sum to an even number own the lanes, in order.
+// Returns -1 for any other cell.
+int machine_lane_of(const Machine *machine, unsigned cell);
+unsigned machine_lanes(const Machine *machine);
+
+bool machine_can_do(const Machine *machine, unsigned cell, Op op);
+
+// Steps from an operation's issue until its result can be read.
+unsigned machine_latency(Op op, unsigned slack);
+
+// The cell whose result (or, for SRC_WEST and SRC_NORTH, shown register) `cell` reads through
+// `source`; -1 if that source is no link of this machine.
+int machine_link(const Machine *machine, unsigned cell, unsigned source);

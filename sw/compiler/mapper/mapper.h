@@ -1,0 +1,35 @@
+// mapper.h: schedules, places and routes a graph, and wraps it in init and final phases.
+#pragma once
+#include "compiler/graph/graph.h"
+#include "support/arena.h"
+
+typedef enum { BOUND_CELLS, BOUND_LANES, BOUND_MULTIPLIERS, BOUND_RECURRENCE } BoundKind;
+
+// What no mapping can beat, counted before routing.
+typedef struct {
+  unsigned mii, resource_ii, recurrence_ii;
+  BoundKind kind;
+  unsigned recurrence_node; // a node on the longest recurrence
+  unsigned critical_path;   // steps of one iteration
+} Bounds;
+
+typedef struct {
+  bool single_phase; // one phase that owns the CRF throughout
+  unsigned max_ii;   // give up beyond this; 0 for the machine's limit
+} MapperOptions;
+
+typedef struct {
+  LoopConfig config;
+  int *node_of_word; // like config.words: the node that a word performs, or -1
+  Bounds bounds;
+  unsigned ii, length;              // of the kernel, in steps
+  unsigned init_steps, final_steps; // 0 where the phase is absent
+} Mapping;
+
+// Quick enough to call for every candidate unrolling.
+Bounds mapper_bounds(const Machine *machine, const Graph *graph);
+
+// Deterministic, with a budget in steps. The mapping has passed the verifier.
+// Returns NULL, or why the graph does not map, in the user's terms.
+const char *mapper_map(Arena *arena, const Machine *machine, const Graph *graph,
+                       const MapperOptions *options, Mapping *mapping);
