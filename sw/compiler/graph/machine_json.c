@@ -1,0 +1,94 @@
+#include "compiler/graph/machine_json.h"
+#include "arch/context.h"
+
+CellName machine_cell_name(const Machine *machine, unsigned cell) {
+  return (CellName){
+      {'C', (char)('1' + cell / machine->columns), (char)('1' + cell % machine->columns)}};
+}
+
+static json_t *link_json(const Machine *machine, unsigned cell, unsigned source) {
+  return json_string(
+      machine_cell_name(machine, (unsigned)machine_link(machine, cell, source)).text);
+}
+
+static json_t *cell_json(const Machine *machine, unsigned cell) {
+  json_t *results = json_array(), *units = json_pack("[s,s]", "alu", "exit");
+  for (unsigned source = SRC_ROW; source < SRC_STATIC; source++) {
+    if (machine_link(machine, cell, source) < 0) continue;
+    json_array_append_new(results, link_json(machine, cell, source));
+  }
+  int lane = machine_lane_of(machine, cell);
+  if (machine_can_do(machine, cell, OP_MULADD)) json_array_append_new(units, json_string("mul"));
+  if (machine_can_do(machine, cell, OP_PUT)) json_array_append_new(units, json_string("port"));
+  if (lane >= 0) json_array_append_new(units, json_string("memory"));
+  return json_pack("{s:s,s:o,s:o,s:o,s:o,s:o}", "name", machine_cell_name(machine, cell).text,
+                   "units", units, "lane", lane < 0 ? json_null() : json_integer(lane),
+                   "sees_results", results, "west", link_json(machine, cell, SRC_WEST), "north",
+                   link_json(machine, cell, SRC_NORTH));
+}
+
+static json_t *operations_json(void) {
+  static const char *const units[] = {
+      [UNIT_ALU] = "alu",     [UNIT_EXIT] = "exit",    [UNIT_MUL] = "mul",
+      [UNIT_LOAD] = "memory", [UNIT_STORE] = "memory", [UNIT_PORT] = "port",
+  };
+  json_t *operations = json_object();
+  for (Op op = OP_CONST; op < OP_COUNT; op++) {
+    json_t *latency = op_has_result(op) ? json_integer(machine_latency(op, 0)) : json_null();
+    json_object_set_new(
+        operations, op_info(op)->mnemonic,
+        json_pack("{s:s,s:o}", "unit", units[op_info(op)->unit], "latency", latency));
+  }
+  return operations;
+}
+
+static void set_number(json_t *object, const char *key, uint64_t value) {
+  json_object_set_new(object, key, json_integer((json_int_t)value));
+}
+
+json_t *machine_json(const Machine *machine) {
+  json_t *json = json_object(), *cells = json_array();
+  set_number(json, "id", machine_id(machine));
+  set_number(json, "rows", machine->rows);
+  set_number(json, "columns", machine->columns);
+  set_number(json, "reach", machine->reach);
+  set_number(json, "multipliers", machine->multipliers);
+  set_number(json, "contexts", machine->contexts);
+  set_number(json, "bank_bytes", machine->bank_bytes);
+  set_number(json, "code_bytes", machine->code_bytes);
+  set_number(json, "outside_bytes", machine->outside_bytes);
+  set_number(json, "lanes", machine_lanes(machine));
+  set_number(json, "static_registers", MACHINE_STATIC_REGISTERS);
+  set_number(json, "rotating_registers", MACHINE_ROTATING_REGISTERS);
+  set_number(json, "pointers", MACHINE_POINTERS);
+  set_number(json, "stages", MACHINE_STAGES);
+  set_number(json, "crf_read_ports", MACHINE_CRF_READ_PORTS);
+  set_number(json, "exit_latency", MACHINE_EXIT_LATENCY);
+  for (unsigned cell = 0; cell < machine_cells(machine); cell++) {
+    json_array_append_new(cells, cell_json(machine, cell));
+  }
+  json_object_set_new(json, "cells", cells);
+  json_object_set_new(json, "operations", operations_json());
+  return json;
+}
+
+static uint64_t get_number(const json_t *json, const char *key, json_int_t least, json_int_t most,
+                           bool *valid) {
+  const json_t *member = json_object_get(json, key);
+  json_int_t value = json_integer_value(member);
+  if (!json_is_integer(member) || value < least || value > most) *valid = false;
+  return (uint64_t)value;
+}
+
+bool machine_from_json(const json_t *json, Machine *machine) {
+  bool valid = true;
+  machine->rows = (unsigned)get_number(json, "rows", 2, MACHINE_MAX_SIDE, &valid);
+  machine->columns = (unsigned)get_number(json, "columns", 2, MACHINE_MAX_SIDE, &valid);
+  machine->reach = (unsigned)get_number(json, "reach", 1, 3, &valid);
+  machine->multipliers = get_number(json, "multipliers", 0, (1LL << MACHINE_MAX_CELLS) - 1, &valid);
+  machine->contexts = (unsigned)get_number(json, "contexts", 32, 512, &valid);
+  machine->bank_bytes = (uint32_t)get_number(json, "bank_bytes", 4 << 10, 64 << 10, &valid);
+  machine->code_bytes = (uint32_t)get_number(json, "code_bytes", 4 << 10, 1 << 20, &valid);
+  machine->outside_bytes = (uint32_t)get_number(json, "outside_bytes", 0, 256 << 20, &valid);
+  return valid;
+}

@@ -1,0 +1,17 @@
+// machine_json.h: the machine description as JSON, for programs and for outside mappers.
+#pragma once
+#include "arch/machine.h"
+#include <jansson.h>
+
+// The parameters, "id" (machine_id()), and what follows from them: each cell's links and
+// operations, and the latencies. The caller owns the reference.
+json_t *machine_json(const Machine *machine);
+
+// Reads the parameters back. False if one is missing or out of its range.
+bool machine_from_json(const json_t *json, Machine *machine);
+
+// "C11" for cell 0.
+typedef struct {
+  char text[4];
+} CellName;
+CellName machine_cell_name(const Machine *machine, unsigned cell);
