@@ -33,4 +33,45 @@ package trefoil_pkg;
     logic [4:0] cause;
     word_t      value;      // for mtval
   } trap_t;
+
+  // A requester pulses valid beside an access_t and gets exactly one response, in a later cycle,
+  // for a store too. It may send its next access in the cycle of that response.
+  typedef struct packed {
+    logic       valid;
+    logic       error;
+    word_t      data;       // of a load, extended to a word
+  } response_t;
+
+  // An instruction that retired, or trapped instead. Whole words, so that C reads it as an array.
+  typedef struct packed {
+    word_t       store_data;   // word 5: in the low bits
+    word_t       address;      // word 4: of a load or store; mtval for a trap
+    word_t       rd_value;     // word 3
+    word_t       instruction;  // word 2
+    word_t       pc;           // word 1
+    logic [7:0]  unused;       // word 0, bits 31:24
+    logic [7:0]  cause;        //   23:16
+    logic [7:0]  rd;           //   15:8, or zero if no register is written
+    logic [2:0]  spare;
+    logic        is_store;     //   4
+    logic        is_load;      //   3
+    logic        interrupt;    //   2: the trap is an interrupt, taken before this instruction
+    logic        trap;         //   1
+    logic        valid;        //   0
+  } retirement_t;
+
+  // The core stands at an ebreak, with every older instruction complete, until it gets a reply.
+  typedef struct packed {
+    logic       valid;      // bit 96
+    word_t      pc;         // word 2
+    word_t      argument;   // word 1: a1
+    word_t      operation;  // word 0: a0
+  } host_call_t;
+
+  // If it is not handled, the ebreak is a breakpoint and traps.
+  typedef struct packed {
+    logic       valid;      // bit 33
+    logic       handled;    // bit 32
+    word_t      result;     // for a0
+  } host_reply_t;
 endpackage

@@ -1,0 +1,2 @@
+rtl/trefoil_pkg.sv
+rtl/soc/trefoil.sv
