@@ -30,3 +30,14 @@
 #define WINDOW_NAMED_LANE 0x01000000  // act as the lane below; otherwise the core is lane 0
 #define WINDOW_LANE_SHIFT 21          // three bits
 #define WINDOW_OFFSET_MASK 0x001fffff // 4 * the element's position, counted from the SRAM's row 0
+
+// Sub-switch n is the word at MAP_SWITCH_BASE + 4 * n; bit b is its switch for bank b.
+
+// The table generator's registers can only be written. Element i is source[i], or source[index[i]]
+// if there is an index, or zero if there is no source; all must lie in the SRAM.
+#define GENERATOR_SOURCE 0x30000200
+#define GENERATOR_INDEX 0x30000204
+#define GENERATOR_TARGET 0x30000208 // a window address: copies, element size and first position
+#define GENERATOR_COUNT 0x3000020c  // this store does the work, and faults at the first bad element
+#define GENERATOR_TARGET_MASK 0x781ffffc
+#define GENERATOR_COUNT_MASK 0x000fffff

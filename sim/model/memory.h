@@ -1,0 +1,59 @@
+// memory.h: the golden model's data memory: flat SRAM and outside memory, the table windows, the
+// switches and the table generator. Other devices and the peripherals are the caller's.
+#pragma once
+#include "arch/address_map.h"
+#include "arch/machine.h"
+#include <stddef.h>
+
+enum { MEMORY_CORE = MACHINE_LANES }; // in place of a lane
+
+typedef enum { MEMORY_OK, MEMORY_MISALIGNED, MEMORY_BAD_ADDRESS } MemoryStatus;
+
+typedef struct {
+  uint32_t source, index, target;
+} GeneratorRegisters;
+
+typedef struct {
+  uint8_t *sram; // in address order: word w lies in bank w % 8
+  uint8_t *outside;
+  uint32_t sram_bytes, outside_bytes;
+  uint8_t switches[MAP_BANKS];
+  GeneratorRegisters generator;
+} Memory;
+
+typedef struct {
+  uint32_t address;
+  unsigned bytes; // 1, 2 or 4
+  unsigned lane;  // 0 to 7, or MEMORY_CORE
+  bool is_signed; // of a load
+} MemoryAccess;
+
+// The plain addresses behind an access: several for a synchronised store, none if switched off.
+typedef struct {
+  unsigned count, bytes;
+  uint32_t addresses[MAP_BANKS];
+} MemoryPlaces;
+
+// Zeroed, with all switches on; untouched pages cost nothing. False if the host has no room.
+bool memory_open(Memory *memory, const Machine *machine);
+void memory_close(Memory *memory);
+
+// An access that fails changes nothing and loads 0. The core also reaches the registers of the
+// switches and the generator here; the store that starts the generator returns with its work done.
+MemoryStatus memory_load(const Memory *memory, MemoryAccess access, uint32_t *value);
+MemoryStatus memory_store(Memory *memory, MemoryAccess access, uint32_t value);
+
+// Where a load or store would go, without making it. Registers count as bad addresses.
+MemoryStatus memory_locate(const Memory *memory, MemoryAccess access, bool is_store,
+                           MemoryPlaces *places);
+
+// The host's view of a range that lies wholly in the SRAM or in outside memory; otherwise NULL.
+static inline uint8_t *memory_span(const Memory *memory, uint32_t address, uint32_t bytes) {
+  if ((uint64_t)(address - MAP_SRAM_BASE) + bytes <= memory->sram_bytes) {
+    return memory->sram + (address - MAP_SRAM_BASE);
+  }
+  if (memory->outside && (uint64_t)(address - MAP_OUTSIDE_BASE) + bytes <= memory->outside_bytes) {
+    return memory->outside + (address - MAP_OUTSIDE_BASE);
+  }
+  return NULL;
+}
