@@ -1,12 +1,19 @@
-# Each part of the tree adds its rules in scripts/make/.
+# Each part of the tree adds its rules in scripts/make/. `make help` lists the targets.
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-include scripts/make/machine.mk
-include scripts/make/host.mk
-include $(filter-out %/machine.mk %/host.mk,$(sort $(wildcard scripts/make/*.mk)))
+.SUFFIXES:
 
-.PHONY: all clean
-all: $(PRODUCTS)
+# The parts extend the lists that the first files begin and the last files use.
+FIRST_RULES := $(addprefix scripts/make/,machine.mk host.mk)
+LAST_RULES  := $(addprefix scripts/make/,tool.mk test.mk lint.mk)
+PART_RULES  := $(filter-out $(FIRST_RULES) $(LAST_RULES),$(sort $(wildcard scripts/make/*.mk)))
+include $(FIRST_RULES) $(PART_RULES) $(LAST_RULES)
 
-clean:
+.PHONY: all clean help
+all: $(PRODUCTS) ## build build/bin/trefoil
+
+clean: ## remove everything that was built
 	rm -rf build
+
+help: ## print this list
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile scripts/make/*.mk | sort | expand -t 14

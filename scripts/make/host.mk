@@ -4,21 +4,46 @@ HOST_CXX ?= clang++-19
 LLVM_DIR ?= /usr/lib/llvm-19
 
 HOST_CPPFLAGS := -Isw -I. -isystem $(LLVM_DIR)/include -D_GNU_SOURCE
-HOST_CFLAGS   := -std=c17 -O2 -g -Wall -Wextra -Wconversion -Werror
+HOST_WARNINGS := -Wall -Wextra -Wconversion -Werror
+HOST_CFLAGS   := -std=c17 -O2 -g $(HOST_WARNINGS) $(SANITIZE)
+HOST_CXXFLAGS := -std=c++17 -O1 -fno-exceptions $(HOST_WARNINGS) $(SANITIZE)
+HOST_LDFLAGS  := -fuse-ld=lld -Wl,--as-needed $(SANITIZE)
+HOST_LDLIBS   := -L$(LLVM_DIR)/lib -lLLVM-19 -ljansson -lelf -lz -lm -pthread
 
-HOST_SOURCES := $(shell find $(wildcard sw/arch sw/support sw/compiler sim) -name '*.c')
-HOST_OBJECTS := $(HOST_SOURCES:%.c=$(BUILD)/obj/%.o)
+HOST_SOURCES := $(sort $(shell find $(wildcard sw/arch sw/support sw/compiler sim) -name '*.c'))
+HOST_ADAPTERS := $(sort $(shell find sw/compiler -name '*.cpp'))
+HOST_OBJECTS := $(patsubst %,$(BUILD)/obj/%.o,$(basename $(HOST_SOURCES) $(HOST_ADAPTERS)))
 HOST_LIBRARY := $(BUILD)/obj/libtrefoil.a
-PRODUCTS     := $(HOST_LIBRARY)
+TREFOIL      := $(BUILD)/bin/trefoil
+
+# Lists that the other parts extend.
+PRODUCTS      := $(TREFOIL)
+HOST_ARCHIVES := $(HOST_LIBRARY)
+TEST_ARCHIVES :=
+TEST_NEEDS    :=
+LINTS         :=
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
-	$(HOST_CC) $(HOST_CPPFLAGS) $(HOST_CFLAGS) -MMD -MP -c $< -o $@
+	@echo "  CC   $<"
+	@$(HOST_CC) $(HOST_CPPFLAGS) $(HOST_CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/obj/sw/%.o: sw/%.cpp
+	@mkdir -p $(@D)
+	@echo "  CXX  $<"
+	@$(HOST_CXX) $(HOST_CPPFLAGS) $(HOST_CXXFLAGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/obj/sw/arch/machine.o: HOST_CPPFLAGS += $(MACHINE_DEFINES)
 $(BUILD)/obj/sw/arch/machine.o: $(MACHINE_STAMP)
 
-$(HOST_LIBRARY): $(HOST_OBJECTS)
-	rm -f $@ && ar rcs $@ $^
+# $(call remember,TEXT) rewrites the target only if TEXT has changed.
+remember = @mkdir -p $(@D); echo '$(1)' | cmp -s - $@ || echo '$(1)' >$@
+
+# A deleted source must leave the library too.
+$(BUILD)/obj/library.list: FORCE
+	$(call remember,$(HOST_OBJECTS))
+
+$(HOST_LIBRARY): $(HOST_OBJECTS) $(BUILD)/obj/library.list
+	@rm -f $@ && ar rcs $@ $(HOST_OBJECTS)
 
 -include $(HOST_OBJECTS:.o=.d)

@@ -1,0 +1,30 @@
+# The linters. clang-tidy is slow, so each file has a stamp and is checked again only when changed.
+#   make lint-c FILES='sw/cli/main.c sw/cli/commands.h'     checks just these
+FILES ?= $(sort $(shell find sw sim tb -name '*.[ch]' -o -name '*.cpp'))
+
+CORE_C_FILES := $(shell find sw tb -name '*.c' \( -path 'sw/runtime/*' -o -path 'sw/examples/*' \
+                  -o -path 'sw/bench/kernels/*' -o -path '*/programs/*' \))
+TIDY_STAMPS  := $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(FILES)))
+SCRIPTS      := $(sort $(shell find scripts tb -name '*.sh') .ci/run)
+
+TIDY_FLAGS = -std=c17 $(HOST_CPPFLAGS) $(MACHINE_DEFINES) -DBUILD_DIRECTORY='"$(BUILD)"'
+$(CORE_C_FILES:%=$(BUILD)/lint/%.ok): TIDY_FLAGS = $(CORE_CPPFLAGS) -idirafter /usr/include
+
+$(BUILD)/lint/%.ok: % .clang-tidy $(filter %.h,$(FILES))
+	@mkdir -p $(@D)
+	@echo "  TIDY $<"
+	@clang-tidy-19 --quiet $< -- $(TIDY_FLAGS) >$@ 2>&1 || { cat $@; exit 1; }
+
+.PHONY: lint lint-c lint-format lint-shell format
+lint: lint-c lint-shell $(LINTS) ## run the linters
+
+lint-c: lint-format $(TIDY_STAMPS)
+
+lint-format:
+	@clang-format-19 --dry-run --Werror $(FILES)
+
+lint-shell:
+	shellcheck $(SCRIPTS)
+
+format: ## lay out the C files as the linter wants them
+	@clang-format-19 -i $(FILES)

@@ -1,0 +1,25 @@
+# The tests: every C file under tb/, except the programs/ that they compile for the core.
+#   make test ONLY=tb/sw/support     builds and runs just the tests in these folders or files
+#   make test FILTER='file/*'        runs just the tests whose suite/name matches
+ONLY   ?= tb
+FILTER ?= *
+
+tests_in      = $(sort $(shell find $(1) -name '*.c' -not -path '*/programs/*'))
+TEST_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(call tests_in,$(ONLY) tb/support))
+TEST_RUNNER  := $(BUILD)/obj/tests
+
+$(BUILD)/obj/tb/%.o: HOST_CFLAGS += -O0 -Wno-conversion
+$(BUILD)/obj/tb/%.o: HOST_CPPFLAGS += -DBUILD_DIRECTORY='"$(BUILD)"'
+
+$(BUILD)/obj/tests.list: FORCE
+	$(call remember,$(TEST_OBJECTS))
+
+$(TEST_RUNNER): $(TEST_OBJECTS) $(TEST_ARCHIVES) $(HOST_ARCHIVES) $(BUILD)/obj/tests.list
+	@echo "  LINK $@"
+	@$(HOST_CXX) $(HOST_LDFLAGS) $(filter-out %.list,$^) $(HOST_LDLIBS) -lcriterion -o $@
+
+.PHONY: test
+test: $(PRODUCTS) $(TEST_NEEDS) $(TEST_RUNNER) ## run the tests
+	$(TEST_RUNNER) --filter '$(FILTER)' $(TEST_FLAGS)
+
+-include $(TEST_OBJECTS:.o=.d)

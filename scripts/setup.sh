@@ -1,0 +1,34 @@
+#!/bin/sh
+# Installs the Debian packages that are missing, and no others.
+#   scripts/setup.sh         what building and running programs needs
+#   scripts/setup.sh test    also what the tests, benchmarks and linters need
+set -eu
+
+packages="make g++ clang-19 lld-19 llvm-19-dev verilator libelf-dev libjansson-dev zlib1g-dev
+  picolibc-riscv64-unknown-elf gcc-riscv64-unknown-elf libstb-dev"
+if [ "${1:-}" = test ]; then
+  packages="$packages libcriterion-dev qemu-user libxxhash-dev cmake autoconf
+    clang-tidy-19 clang-format-19 shellcheck"
+fi
+
+if ! command -v dpkg-query >/dev/null; then
+  echo "This is not a Debian system. Trefoil needs the equivalents of:" >&2
+  echo "  $packages" >&2
+  exit 0
+fi
+
+set --
+for package in $packages; do
+  if [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" != installed ]; then
+    set -- "$@" "$package"
+  fi
+done
+[ $# -gt 0 ] || exit 0
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+echo "Installing with apt-get: $*" >&2
+as_root apt-get update -qq
+as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@"

@@ -1,0 +1,74 @@
+// main.c: finds the subcommand and runs it.
+#include "arch/machine.h"
+#include "cli/commands.h"
+#include "cli/version.h"
+#include "support/spelling.h"
+#include <stdio.h>
+#include <string.h>
+
+static const Command *const commands[] = {
+    NULL,
+};
+
+static void print_usage(FILE *stream) {
+  fputs("Usage: trefoil COMMAND [options]\n\n", stream);
+  for (const Command *const *command = commands; *command; command++)
+    fprintf(stream, "  %-9s%s\n", (*command)->name, (*command)->summary);
+  fputs("\n'trefoil COMMAND --help' tells more; 'trefoil --version' names the machine.\n\n"
+        "Example:\n"
+        "  trefoil cc --remarks filter.c -o filter && trefoil run --summary filter\n",
+        stream);
+}
+
+static void print_version(void) {
+  Machine machine = machine_built();
+  printf(
+      "trefoil " TREFOIL_VERSION "\n"
+      "machine %08x: RV32IM, %ux%u cells, %u contexts, %u KiB SRAM, %u KiB code, %u MiB outside\n",
+      machine_id(&machine), machine.rows, machine.columns, machine.contexts,
+      machine_sram_bytes(&machine) >> 10, machine.code_bytes >> 10, machine.outside_bytes >> 20);
+}
+
+static bool asks_for_help(const char *word) {
+  return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;
+}
+
+static int run_command(const Command *command, int argc, char **argv) {
+  const char *first = argc > 1 ? argv[1] : "";
+  if (first[0] == '-' && asks_for_help(first))
+    fputs(command->help, stdout);
+  else if (strcmp(first, "--version") == 0)
+    print_version();
+  else
+    return command->run(argc, argv);
+  return 0;
+}
+
+int main(int argc, char **argv) {
+  if (argc < 2) {
+    print_usage(stderr);
+    return STATUS_USAGE;
+  }
+  if (strcmp(argv[1], "--version") == 0) {
+    print_version();
+    return 0;
+  }
+  if (asks_for_help(argv[1])) {
+    print_usage(stdout);
+    return 0;
+  }
+
+  Suggestion suggestion = {.typed = argv[1]};
+  for (const Command *const *command = commands; *command; command++) {
+    if (strcmp(argv[1], (*command)->name) == 0) return run_command(*command, argc - 1, argv + 1);
+    spelling_offer(&suggestion, (*command)->name);
+  }
+  spelling_offer(&suggestion, "--help");
+  spelling_offer(&suggestion, "--version");
+  fprintf(stderr, "trefoil: unknown command '%s'; ", argv[1]);
+  if (suggestion.best)
+    fprintf(stderr, "did you mean '%s'?\n", suggestion.best);
+  else
+    fputs("see 'trefoil --help'\n", stderr);
+  return STATUS_USAGE;
+}
