@@ -1,0 +1,49 @@
+// model.h: the state of the golden model. It knows no cycles: time counts its own steps.
+#pragma once
+#include "sim/model/accelerator.h"
+
+typedef struct {
+  bool interrupts_enabled, interrupts_were_enabled; // MIE and MPIE of mstatus
+  uint32_t mie, mtvec, mscratch, mepc, mcause, mtval, stack_limit;
+  uint64_t cycle_offset, instret_offset; // what writes to the counters have added
+} Csrs;
+
+// What one instruction did.
+typedef struct {
+  uint32_t pc, instruction;
+  unsigned rd; // 0 if it wrote no register
+  uint32_t rd_value;
+  bool is_load, is_store;
+  bool is_timed; // rd_value depends on timing, so that only the RTL knows it
+  uint32_t address, store_data;
+} Retirement;
+
+// The calls that led to the present instruction, for messages. Only the latest are kept.
+enum { MODEL_CALLS = 64 };
+typedef struct {
+  struct {
+    uint32_t pc, sp;
+  } calls[MODEL_CALLS];
+  uint32_t depth;
+} CallStack;
+
+typedef struct {
+  Machine machine;
+  uint32_t x[32], pc;
+  Csrs csrs;
+  uint64_t time, instructions;
+  Retirement retired;
+  CallStack call_stack;
+
+  uint32_t *code;
+  Memory memory;
+  Accelerator accelerator;
+  uint64_t timer_offset, timer_compare;
+} Model;
+
+// The machine after reset, with zeroed memories and registers.
+Model *model_create(const Machine *machine);
+void model_destroy(Model *model);
+
+// Leaves the memories and the CRF as they are.
+void model_reset(Model *model);
