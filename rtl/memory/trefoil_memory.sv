@@ -34,7 +34,7 @@ module trefoil_memory
   input  logic      core_valid_i,                    // for one cycle; it is always taken
   input  access_t   core_access_i,
   output logic      core_done_o,                     // from a flip-flop, as are the fault bits
-  output response_t core_response_o,
+  output core_response_t core_response_o,
 
   input  logic [NumRowPorts-1:0] row_valid_i,        // must not depend on row_ready_o
   input  row_access_t            row_access_i[NumRowPorts],
@@ -52,4 +52,165 @@ module trefoil_memory
   input  logic    device_error_i,                    // there is no such register
   input  word_t   device_data_i
 );
+  localparam int unsigned BankWords = BankBytes / 4;
+  localparam int unsigned Core = NumLanes;  // its port of the switch unit
+
+  if (BankBytes < 4096 || BankBytes > 65536 || (BankBytes & (BankBytes - 1)) != 0) begin : g_bad_bank
+    $error("a bank's size must be a power of two from 4 KiB to 64 KiB");
+  end
+
+  // Decoding.
+  access_t     access[NumLanes+1];
+  row_access_t target[NumLanes+1];
+  route_t      route[NumLanes+1];
+  access_t     parked;
+  logic        register_valid, at_switches, at_generator;
+  bank_set_t   switches;
+
+  assign access[Core] = core_access_i;
+
+  trefoil_switch_unit #(
+    .NumPorts(NumLanes + 1), .BankBytes(BankBytes), .OutsideBytes(OutsideBytes)
+  ) u_switch_unit (
+    .clk_i, .rst_i,
+    .sub_switch_i(parked.address[4:2]), .set_i(register_valid && at_switches && parked.write),
+    .switches_i(parked.data[7:0]), .switches_o(switches),
+    .valid_i({core_valid_i, lane_valid_i}), .access_i(access), .target_o(target), .route_o(route)
+  );
+
+  // The lanes.
+  row_access_t             lane_target[NumLanes];
+  load_format_t            lane_format[NumLanes];
+  bank_index_t             lane_bank[NumLanes], head_bank[NumLanes];
+  lane_set_t               loads, outside, faults, misaligned;
+  lane_set_t               waiting[NumAges], served_by_banks, served_by_bus;
+  lane_set_t [NumBanks-1:0] pending[NumAges], served;
+  lane_request_t           head[NumLanes];
+  slot_t                   slot;
+  slot_t [NumLanes-1:0]    head_slot;
+  bank_set_t               reserved, claimed, writing;
+  row_index_t              lane_row[NumBanks];
+  logic [3:0]              lane_bytes[NumBanks];
+  word_t                   lane_word[NumBanks], gathered_row[NumBanks], outside_data;
+  logic                    queues_empty, hold, outside_idle, outside_data_valid;
+
+  for (genvar lane = 0; lane < NumLanes; lane++) begin : g_lane
+    assign access[lane] = lane_access_i[lane];
+    assign lane_target[lane] = target[lane];
+    assign lane_format[lane] = route[lane].format;
+    assign lane_bank[lane] = route[lane].bank;
+    assign outside[lane] = route[lane].outside;
+    assign faults[lane] = route[lane].fault;
+    assign misaligned[lane] = route[lane].misaligned;
+    assign head_bank[lane] = head[lane].bank;
+    assign loads[lane] = !target[lane].write && (target[lane].banks != '0 || outside[lane]);
+
+    always_ff @(posedge clk_i) begin
+      if (step_i && lane_valid_i[lane]) lane_last_o[lane] <= lane_access_i[lane];
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) lane_fault_o <= '0;
+    else if (step_i) lane_fault_o <= faults;
+    else if (bus_error_i) lane_fault_o <= lane_fault_o | served_by_bus;
+    if (step_i) lane_misaligned_o <= misaligned;
+  end
+
+  assign queues_empty = (waiting[0] | waiting[1] | waiting[2]) == '0;
+  assign lanes_idle_o = queues_empty && outside_idle;
+
+  trefoil_lane_queues u_queues (
+    .clk_i, .rst_i, .step_i, .slack_i, .hold_i(hold), .valid_i(lane_valid_i),
+    .target_i(lane_target), .bank_i(lane_bank), .slot_o(slot), .stall_o,
+    .pending_o(pending), .waiting_o(waiting), .head_o(head), .head_slot_o(head_slot),
+    .served_i(served)
+  );
+
+  trefoil_bank_arbiter u_bank_arbiter (
+    .pending_i(pending), .waiting_i(waiting), .head_i(head), .reserved_i(reserved),
+    .claimed_o(claimed), .served_o(served), .served_lanes_o(served_by_banks),
+    .writing_o(writing), .row_o(lane_row)
+  );
+
+  trefoil_scatter_unit u_scatter_unit (
+    .head_i(head), .served_i(served), .writing_i(writing), .bytes_o(lane_bytes),
+    .data_o(lane_word)
+  );
+
+  // Outside memory answers in bank 0's place, which spares every lane a ninth input.
+  always_comb begin
+    gathered_row = row_data_o;
+    if (outside_data_valid) gathered_row[0] = outside_data;
+  end
+
+  trefoil_gather_unit u_gather_unit (
+    .clk_i, .rst_i, .step_i, .slack_i, .slot_i(slot), .load_i(loads), .format_i(lane_format),
+    .served_i(served_by_banks | served_by_bus), .served_slot_i(head_slot),
+    .served_bank_i(head_bank), .row_i(gathered_row), .data_o(lane_data_o)
+  );
+
+  // The core, the generator and the row ports.
+  localparam int unsigned CoreRow = NumRowPorts;
+  localparam int unsigned GeneratorRow = NumRowPorts + 1;
+
+  logic [NumRowPorts+1:0] row_ready;
+  row_access_t            row_access[NumRowPorts+2], direct_access, granted;
+  logic                   direct_valid, direct_ready, core_row_valid, generator_row_valid;
+  logic                   core_bus_valid, core_bus_done, generator_done, generator_error;
+
+  for (genvar p = 0; p < NumRowPorts; p++) begin : g_row_port
+    assign row_access[p] = row_access_i[p];
+  end
+  assign row_ready_o = row_ready[NumRowPorts-1:0];
+
+  assign at_switches = parked.address[27:5] == {DeviceSwitches, 3'b0};
+  assign at_generator = parked.address[27:4] == {DeviceGenerator, 4'b0} && parked.write;
+  assign device_valid_o = register_valid && !at_switches && !at_generator;
+  assign device_access_o = parked;
+
+  trefoil_core_port #(.BankBytes(BankBytes)) u_core_port (
+    .clk_i, .rst_i, .valid_i(core_valid_i), .access_i(core_access_i), .target_i(target[Core]),
+    .route_i(route[Core]), .done_o(core_done_o), .response_o(core_response_o),
+    .direct_valid_o(direct_valid), .direct_access_o(direct_access), .direct_ready_i(direct_ready),
+    .row_valid_o(core_row_valid), .row_access_o(row_access[CoreRow]),
+    .row_ready_i(row_ready[CoreRow]), .row_data_i(row_data_o), .parked_o(parked),
+    .bus_valid_o(core_bus_valid), .bus_done_i(core_bus_done), .bus_error_i, .bus_data_i,
+    .device_valid_o(register_valid), .device_done_i(!at_generator || generator_done),
+    .device_error_i(at_generator ? generator_error : !at_switches && device_error_i),
+    .device_data_i(at_switches ? 32'(switches) : device_data_i)
+  );
+
+  trefoil_table_generator #(.BankBytes(BankBytes)) u_table_generator (
+    .clk_i, .rst_i, .write_i(register_valid && at_generator), .register_i(parked.address[3:2]),
+    .value_i(parked.data), .done_o(generator_done), .error_o(generator_error),
+    .row_valid_o(generator_row_valid), .row_access_o(row_access[GeneratorRow]),
+    .row_ready_i(row_ready[GeneratorRow]), .row_data_i(row_data_o)
+  );
+
+  trefoil_row_arbiter #(.NumPorts(NumRowPorts + 2)) u_row_arbiter (
+    .clk_i, .rst_i, .valid_i({generator_row_valid, core_row_valid, row_valid_i}),
+    .access_i(row_access), .ready_o(row_ready), .direct_valid_i(direct_valid),
+    .direct_access_i(direct_access), .direct_ready_o(direct_ready), .claimed_i(claimed),
+    .reserved_o(reserved), .access_o(granted)
+  );
+
+  trefoil_bus_port u_bus_port (
+    .clk_i, .rst_i, .issue_i(step_i ? outside : '0), .lane_access_i(lane_last_o),
+    .queues_empty_i(queues_empty), .hold_o(hold), .idle_o(outside_idle), .served_o(served_by_bus),
+    .data_o(outside_data), .data_valid_o(outside_data_valid), .core_valid_i(core_bus_valid),
+    .core_access_i(parked), .core_done_o(core_bus_done),
+    .bus_valid_o, .bus_access_o, .bus_done_i, .bus_error_i, .bus_data_i
+  );
+
+  for (genvar b = 0; b < NumBanks; b++) begin : g_bank
+    trefoil_ram #(.Words(BankWords)) u_ram (
+      .clk_i,
+      .enable_i(served[b] != '0 || granted.banks[b]),
+      .write_i(claimed[b] ? lane_bytes[b] : granted.write ? granted.bytes : '0),
+      .address_i($clog2(BankWords)'(claimed[b] ? lane_row[b] : granted.row)),
+      .data_i(claimed[b] ? lane_word[b] : granted.data),
+      .data_o(row_data_o[b])
+    );
+  end
 endmodule

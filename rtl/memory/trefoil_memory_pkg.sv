@@ -12,16 +12,50 @@ package trefoil_memory_pkg;
   localparam logic [19:0] DeviceSwitches = 20'h1;
   localparam logic [19:0] DeviceGenerator = 20'h2;
 
+  // A lane's request waits for at most this many steps. Age 0 is the previous step's.
+  localparam int unsigned NumAges = 3;
+
   typedef logic [13:0] row_index_t;  // address bits 18:5; smaller banks ignore the upper ones
+  typedef logic [2:0] bank_index_t;
+  typedef logic [2:0] lane_index_t;
+  typedef logic [1:0] slot_t;        // counts steps; names a request's place in its lane's queue
   typedef logic [NumBanks-1:0] bank_set_t;
   typedef logic [NumLanes-1:0] lane_set_t;
 
-  // The answer to a load or store.
+  // An address in the table window.
+  typedef struct packed {
+    logic        is_window;
+    logic [1:0]  copies;      // log2
+    logic [1:0]  size;        // log2 of the element's bytes
+    logic        is_private;  // a store writes the lane's own copy only
+    logic        switched;
+    logic        names_lane;
+    lane_index_t lane;
+    logic [18:0] position;
+    logic [1:0]  low_bits;
+  } window_t;
+
+  // Where an element of a table lies.
+  typedef struct packed {
+    logic        beyond;      // past the SRAM's last row
+    bank_set_t   every_copy;
+    row_index_t  row;
+    logic [1:0]  offset;      // within the word
+  } place_t;
+
+  // How to make a load's value from a word.
+  typedef struct packed {
+    logic [1:0] offset;
+    logic [1:0] size;
+    logic       is_signed;
+  } load_format_t;
+
+  // The answer to one of the core's loads or stores.
   typedef struct packed {
     logic  fault;
     logic  misaligned;  // says which kind of fault
     word_t data;        // extended as the load asked
-  } response_t;
+  } core_response_t;
 
   // An access to one row of the SRAM. A write puts the same word in every bank of the set.
   typedef struct packed {
@@ -32,6 +66,24 @@ package trefoil_memory_pkg;
     word_t      data;
   } row_access_t;
 
+  // What the switch unit makes of a load or store.
+  typedef struct packed {
+    logic         outside;
+    logic         fault;
+    logic         misaligned;
+    bank_index_t  bank;    // of a load; 0 for outside memory
+    load_format_t format;
+  } route_t;
+
+  // A lane's request as it waits for its banks.
+  typedef struct packed {
+    bank_index_t bank;   // of a read
+    logic        write;
+    row_index_t  row;
+    logic [3:0]  bytes;
+    word_t       data;
+  } lane_request_t;
+
   // An access that leaves the data memory. Its data lies in the byte lanes that `bytes` names.
   typedef struct packed {
     logic       write;
@@ -40,4 +92,55 @@ package trefoil_memory_pkg;
     word_t      address;  // aligned to the size
     word_t      data;
   } bus_access_t;
+
+  function automatic logic is_misaligned(logic [1:0] low_bits, logic [1:0] size);
+    return (low_bits[0] && size != 2'd0) || (low_bits[1] && size[1]);
+  endfunction
+
+  // For a power of two of bytes. A comparison would synthesise as a carry chain.
+  function automatic logic lies_in(word_t address, logic [3:0] region, int unsigned bytes);
+    return (address & ~(bytes - 1)) == {region, 28'b0};
+  endfunction
+
+  function automatic logic [3:0] bytes_at(logic [1:0] offset, logic [1:0] size);
+    return size[1] ? 4'b1111 : (size[0] ? 4'b0011 : 4'b0001) << offset;
+  endfunction
+
+  // Repeats a value through the word, so that it is in place at any aligned offset.
+  function automatic word_t spread(word_t value, logic [1:0] size);
+    return size[1] ? value : size[0] ? {2{value[15:0]}} : {4{value[7:0]}};
+  endfunction
+
+  function automatic word_t extract(word_t word, load_format_t format);
+    logic [15:0] half = format.offset[1] ? word[31:16] : word[15:0];
+    logic [7:0] low = format.offset[0] ? half[15:8] : half[7:0];
+    logic sign = format.is_signed && (format.size[0] ? half[15] : low[7]);
+    return {format.size[1] ? word[31:16] : {16{sign}},
+            format.size != 2'd0 ? half[15:8] : {8{sign}}, low};
+  endfunction
+
+  // The layout of a replicated table. Plain memory is the case of one copy of words.
+  function automatic place_t place_of(logic [1:0] copies, logic [1:0] size, logic [18:0] position,
+                                      int unsigned rows);
+    logic [18:0] row = position >> (3'd5 - 3'(copies) - 3'(size));
+    logic [1:0] in_column = 2'(position[4:0] >> ~copies);
+    bank_set_t first_banks = {copies == 2'd3, copies[1], copies == 2'd3, copies != 2'd0,
+                              copies == 2'd3, copies[1], copies == 2'd3, 1'b1};
+    return '{beyond: (row & ~19'(rows - 1)) != '0,
+             every_copy: first_banks << (position[2:0] & (3'b111 >> copies)),
+             row: 14'(row & 19'(rows - 1)),
+             offset: in_column << size};
+  endfunction
+
+  // The lowest member of a set and every lane above it.
+  function automatic lane_set_t from_lowest(lane_set_t lanes);
+    lane_set_t reach = lanes | lanes << 1;
+    reach |= reach << 2;
+    return reach | reach << 4;
+  endfunction
+
+  function automatic lane_index_t lowest_lane(lane_set_t lanes);
+    lane_set_t only = lanes & ~(from_lowest(lanes) << 1);
+    return {(only & 8'hf0) != '0, (only & 8'hcc) != '0, (only & 8'haa) != '0};
+  endfunction
 endpackage

@@ -1,0 +1,95 @@
+// Carries one of the core's accesses at a time to the banks, a device or the bus.
+//
+// Contract: each valid_i gets one done_o, in a later cycle; the next may come in that cycle. The
+//           switch unit's view of the access comes with it.
+// Timing:   a plain SRAM access tries the direct port at once, and is done in the next cycle if that
+//           works. Any other is parked here and goes on from flip-flops.
+// Reset:    drops the access.
+module trefoil_core_port
+  import trefoil_pkg::*;
+  import trefoil_memory_pkg::*;
+#(
+  parameter int unsigned BankBytes = 65536
+) (
+  input  logic clk_i,
+  input  logic rst_i,
+
+  input  logic           valid_i,
+  input  access_t        access_i,
+  input  row_access_t    target_i,
+  input  route_t         route_i,
+  output logic           done_o,
+  output core_response_t response_o,
+
+  output logic        direct_valid_o,
+  output row_access_t direct_access_o,
+  input  logic        direct_ready_i,
+  output logic        row_valid_o,
+  output row_access_t row_access_o,
+  input  logic        row_ready_i,
+  input  word_t       row_data_i[NumBanks],
+
+  output access_t parked_o,        // for the bus and the devices, held until they are done
+  output logic    bus_valid_o,
+  input  logic    bus_done_i,
+  input  logic    bus_error_i,
+  input  word_t   bus_data_i,
+  output logic    device_valid_o,
+  input  logic    device_done_i,
+  input  logic    device_error_i,
+  input  word_t   device_data_i
+);
+  bank_index_t  bank_q;
+  load_format_t format_q;
+  logic         fault_q, misaligned_q, from_banks_q;
+  word_t        fetched_q;  // from the bus or a device
+
+  // Decoded again here, because the switch unit is too slow for a path that ends in a bank.
+  assign direct_valid_o = valid_i && lies_in(access_i.address, RegionSram, NumBanks * BankBytes) &&
+                          !is_misaligned(access_i.address[1:0], access_i.size);
+  assign direct_access_o = '{write: access_i.write, banks: 8'b1 << access_i.address[4:2],
+                             row: access_i.address[18:5],
+                             bytes: bytes_at(access_i.address[1:0], access_i.size),
+                             data: spread(access_i.data, access_i.size)};
+
+  always_ff @(posedge clk_i) begin
+    done_o <= 1'b0;
+    if (valid_i) begin
+      automatic logic [3:0] region = access_i.address[31:28];
+      automatic logic device = region == RegionDevice && access_i.size[1] && !route_i.misaligned;
+      automatic logic peripheral = region == RegionPeripheral && !route_i.misaligned;
+      automatic logic refused = route_i.fault && !device && !peripheral;
+      automatic logic direct = direct_valid_o && direct_ready_i;
+
+      parked_o <= access_i;
+      row_access_o <= target_i;
+      bank_q <= route_i.bank;
+      format_q <= route_i.format;
+      fetched_q <= '0;  // what a load gives with its switch off
+      from_banks_q <= target_i.banks != '0;
+      fault_q <= refused;
+      misaligned_q <= route_i.misaligned;
+      done_o <= refused || direct;
+      row_valid_o <= !route_i.fault && !route_i.outside && !direct;
+      bus_valid_o <= route_i.outside || peripheral;
+      device_valid_o <= device;
+    end else if (row_valid_o && row_ready_i) begin
+      row_valid_o <= 1'b0;
+      done_o <= 1'b1;
+    end else if (bus_valid_o && bus_done_i) begin
+      bus_valid_o <= 1'b0;
+      done_o <= 1'b1;
+      fault_q <= bus_error_i;
+      fetched_q <= bus_data_i;
+    end else if (device_valid_o && device_done_i) begin
+      device_valid_o <= 1'b0;
+      done_o <= 1'b1;
+      fault_q <= device_error_i;
+      fetched_q <= device_data_i;
+    end
+    if (rst_i) {done_o, row_valid_o, bus_valid_o, device_valid_o} <= '0;
+  end
+
+  assign response_o = '{fault: fault_q, misaligned: misaligned_q,
+                        data: extract(from_banks_q ? row_data_i[bank_q] : fetched_q, format_q)};
+endmodule

@@ -1,0 +1,98 @@
+// Holds the lanes' requests until the banks have served them, and stalls the array for late ones.
+//
+// Contract: pending_o[age][bank] is the set of lanes that still want that bank for a request issued
+//           age + 1 steps ago. A lane shows its oldest request as its head, and served_i may name
+//           heads only. stall_o is high while a request is older than the slack allows.
+// Timing:   a request issued in one cycle is pending in the next. All outputs but the heads come
+//           from flip-flops.
+// Reset:    drops every request.
+module trefoil_lane_queues
+  import trefoil_pkg::*;
+  import trefoil_memory_pkg::*;
+(
+  input  logic clk_i,
+  input  logic rst_i,
+
+  input  logic         step_i,
+  input  logic         slack_i,
+  input  logic         hold_i,              // stall in the next cycle, whatever the queues hold
+  input  lane_set_t    valid_i,
+  input  row_access_t  target_i[NumLanes],
+  input  bank_index_t  bank_i[NumLanes],
+  output slot_t        slot_o,              // of the requests that this step issues
+  output logic         stall_o,
+
+  output lane_set_t [NumBanks-1:0] pending_o[NumAges],
+  output lane_set_t                waiting_o[NumAges],  // over all banks
+  output lane_request_t            head_o[NumLanes],
+  output slot_t [NumLanes-1:0]     head_slot_o,         // the newest slot, if none is waiting
+  input  lane_set_t [NumBanks-1:0] served_i
+);
+  typedef lane_set_t [NumBanks-1:0] wishes_t;
+
+  function automatic lane_set_t over_banks(wishes_t wishes);
+    logic [31:0] half = wishes[7:4] | wishes[3:0];
+    logic [15:0] quarter = half[31:16] | half[15:0];
+    return quarter[15:8] | quarter[7:0];
+  endfunction
+
+  function automatic wishes_t issued();
+    wishes_t wishes = '0;
+    for (int unsigned lane = 0; lane < NumLanes; lane++) begin
+      if (valid_i[lane]) begin
+        for (int unsigned b = 0; b < NumBanks; b++) wishes[b][lane] = target_i[lane].banks[b];
+      end
+    end
+    return wishes;
+  endfunction
+
+  always_ff @(posedge clk_i) begin
+    automatic wishes_t young = pending_o[0] &
+                               ~(served_i & ~{NumBanks{waiting_o[1] | waiting_o[2]}});
+    automatic wishes_t middle = pending_o[1] & ~(served_i & ~{NumBanks{waiting_o[2]}});
+    automatic wishes_t old = pending_o[2] & ~served_i;
+    automatic slot_t slot = slot_o + 2'(step_i);
+    automatic lane_set_t middle_lanes, old_lanes;
+
+    if (step_i) begin
+      old = middle;
+      middle = young;
+      young = issued();
+    end
+    middle_lanes = over_banks(middle);
+    old_lanes = over_banks(old);
+
+    pending_o <= '{young, middle, old};
+    waiting_o <= '{over_banks(young), middle_lanes, old_lanes};
+    slot_o <= slot;
+    stall_o <= hold_i || old_lanes != '0 || (middle_lanes != '0 && !slack_i);
+    head_slot_o <= {NumLanes{slot - 2'd1}};
+    if ((middle_lanes | old_lanes) != '0) begin
+      for (int unsigned lane = 0; lane < NumLanes; lane++) begin
+        if (old_lanes[lane]) head_slot_o[lane] <= slot - 2'd3;
+        else if (middle_lanes[lane]) head_slot_o[lane] <= slot - 2'd2;
+      end
+    end
+
+    if (rst_i) begin
+      pending_o <= '{default: '0};
+      waiting_o <= '{default: '0};
+      slot_o <= '0;
+      stall_o <= 1'b0;
+    end
+  end
+
+  for (genvar lane = 0; lane < NumLanes; lane++) begin : g_lane
+    lane_request_t requests[4];
+
+    always_ff @(posedge clk_i) begin
+      if (step_i && valid_i[lane]) begin
+        requests[slot_o] <= '{bank: bank_i[lane], write: target_i[lane].write,
+                              row: target_i[lane].row, bytes: target_i[lane].bytes,
+                              data: target_i[lane].data};
+      end
+    end
+
+    assign head_o[lane] = requests[head_slot_o[lane]];
+  end
+endmodule
