@@ -19,7 +19,7 @@ module trefoil_core_port
   input  row_access_t    target_i,
   input  route_t         route_i,
   output logic           done_o,
-  output core_response_t response_o,
+  output response_t      response_o,
 
   output logic        direct_valid_o,
   output row_access_t direct_access_o,

@@ -34,7 +34,7 @@ module trefoil_memory
   input  logic      core_valid_i,                    // for one cycle; it is always taken
   input  access_t   core_access_i,
   output logic      core_done_o,                     // from a flip-flop, as are the fault bits
-  output core_response_t core_response_o,
+  output response_t core_response_o,
 
   input  logic [NumRowPorts-1:0] row_valid_i,        // must not depend on row_ready_o
   input  row_access_t            row_access_i[NumRowPorts],

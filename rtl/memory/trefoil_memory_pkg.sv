@@ -55,7 +55,7 @@ package trefoil_memory_pkg;
     logic  fault;
     logic  misaligned;  // says which kind of fault
     word_t data;        // extended as the load asked
-  } core_response_t;
+  } response_t;
 
   // An access to one row of the SRAM. A write puts the same word in every bank of the set.
   typedef struct packed {

@@ -17,7 +17,8 @@ module trefoil_scatter_unit
 
   function automatic lane_index_t highest_lane(lane_set_t lanes);
     if (lanes[7:4] != '0) return lanes[7:6] != '0 ? {2'b11, lanes[7]} : {2'b10, lanes[5]};
-    return lanes[3:2] != '0 ? {2'b01, lanes[3]} : {2'b00, lanes[1]};
+    if (lanes[3:2] != '0) return {2'b01, lanes[3]};
+    return lanes[1:0] != '0 ? {2'b00, lanes[1]} : 'x;
   endfunction
 
   always_comb begin
