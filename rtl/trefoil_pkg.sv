@@ -34,14 +34,6 @@ package trefoil_pkg;
     word_t      value;      // for mtval
   } trap_t;
 
-  // A requester pulses valid beside an access_t and gets exactly one response, in a later cycle,
-  // for a store too. It may send its next access in the cycle of that response.
-  typedef struct packed {
-    logic       valid;
-    logic       error;
-    word_t      data;       // of a load, extended to a word
-  } response_t;
-
   // An instruction that retired, or trapped instead. Whole words, so that C reads it as an array.
   typedef struct packed {
     word_t       store_data;   // word 5: in the low bits
