@@ -1,2 +1,14 @@
 rtl/trefoil_pkg.sv
+rtl/memory/trefoil_memory_pkg.sv
+rtl/table/trefoil_table_generator.sv
+rtl/table/trefoil_switch_unit.sv
+rtl/table/trefoil_scatter_unit.sv
+rtl/table/trefoil_gather_unit.sv
+rtl/memory/trefoil_row_arbiter.sv
+rtl/memory/trefoil_ram.sv
+rtl/memory/trefoil_memory.sv
+rtl/memory/trefoil_lane_queues.sv
+rtl/memory/trefoil_core_port.sv
+rtl/memory/trefoil_bus_port.sv
+rtl/memory/trefoil_bank_arbiter.sv
 rtl/soc/trefoil.sv
