@@ -47,7 +47,7 @@ package trefoil_pkg;
     logic [2:0]  spare;
     logic        is_store;     //   4
     logic        is_load;      //   3
-    logic        interrupt;    //   2: the trap is an interrupt, taken before this instruction
+    logic        is_interrupt; //   2: the trap is an interrupt, taken before this instruction
     logic        trap;         //   1
     logic        valid;        //   0
   } retirement_t;

@@ -1,0 +1,185 @@
+// The RV32IM core: fetch, decode, execute and commit. Its registers are the CRF, outside it.
+//
+// Cycles: one an instruction. One more for jalr, a taken forward branch, a backward one that is
+//         not taken, a CSR access, and the use of a load's or multiply's result by the very next
+//         instruction. A division takes 9 to 33.
+// Data:   one access is outstanding at a time. access_valid_o follows answered_i in the same cycle.
+// Loops:  start_valid_o and wait_o are held until loop_done_i, with all older instructions
+//         complete. An interrupt withdraws a wait unless the CRF is lent.
+// Reset:  synchronous. It forgets an outstanding access, so hold it until that is answered.
+module trefoil_core
+  import trefoil_pkg::*;
+  import trefoil_memory_pkg::*;
+  import trefoil_core_pkg::*;
+#(
+  parameter int unsigned CodeKib   = 256,
+  parameter word_t       MachineId = '0
+) (
+  input  logic        clk_i,
+  input  logic        rst_i,
+  input  logic        hold_i,            // no further instruction executes
+
+  output logic        code_read_o,
+  output logic [19:2] code_address_o,
+  input  word_t       code_data_i,
+
+  output logic        access_valid_o,
+  output access_t     access_o,
+  input  logic        answered_i,
+  input  response_t   response_i,
+
+  input  logic        crf_lent_i,        // the array has the CRF's ports
+  output reg_index_t  crf_read_index_o[2],
+  input  word_t       crf_read_data_i [2],
+  output crf_write_t  crf_write_o,
+  input  crf_write_t  crf_written_i,     // the CRF's write port, whoever owns it
+
+  output logic        start_valid_o,
+  output loop_start_t start_o,
+  output logic        wait_o,
+  output logic        abort_o,
+  output logic        forget_o,          // the resident loop images
+  input  logic        loop_done_i,
+  input  trap_t       loop_trap_i,
+  input  logic        loop_in_flight_i,
+  input  logic        loop_ready_i,
+  input  word_t       loop_fault_i,
+  input  word_t       loop_image_i,
+
+  input  logic [63:0] time_i,
+  input  logic        timer_irq_i,
+  input  logic        external_irq_i,
+
+  output retirement_t retirement_o,
+  output host_call_t  host_call_o,
+  input  host_reply_t host_reply_i
+);
+  logic        fetched, fetch_fault, decode_taken;
+  word_t       decode_pc;
+  decoded_t    decoded;
+  executed_t   executed;
+  logic        mispredicted, mret, flush;
+  logic [31:2] corrected_pc, mtvec, mepc;
+  logic        commit_done, commit_ready, retires, trap_is_interrupt;
+  trap_t       trap;
+  logic        divided, csr_illegal, wake, interrupt_due;
+  word_t       product, division, csr_data, stack_limit;
+  irq_e        interrupt_cause;
+
+  // A trap redirects fetch a cycle late, which keeps all that can cause one off fetch's path.
+  logic trapped_q;
+  always_ff @(posedge clk_i) trapped_q <= !rst_i && trap.valid;
+
+  assign mret  = executed.kind == KindMret;
+  assign flush = trapped_q || mret;
+
+  trefoil_fetch #(.CodeKib(CodeKib)) u_fetch (
+    .clk_i,
+    .rst_i,
+    .advance_i    (decode_taken),
+    .redirect_i   (flush || mispredicted),
+    .redirect_pc_i(trapped_q ? mtvec : mret ? mepc : corrected_pc),
+    .code_read_o,
+    .code_address_o,
+    .code_data_i,
+    .valid_o      (fetched),
+    .pc_o         (decode_pc),
+    .fault_o      (fetch_fault)
+  );
+
+  trefoil_decoder u_decoder (
+    .instruction_i(code_data_i),
+    .fetch_fault_i(fetch_fault),
+    .read_index_o (crf_read_index_o),
+    .decoded_o    (decoded)
+  );
+
+  trefoil_execute u_execute (
+    .clk_i,
+    .rst_i,
+    .decode_valid_i      (fetched && !crf_lent_i),
+    .decode_pc_i         (decode_pc),
+    .decode_instruction_i(code_data_i),
+    .decoded_i           (decoded),
+    .read_data_i         (crf_read_data_i),
+    .decode_taken_o      (decode_taken),
+    .crf_write_i         (crf_written_i),
+    .interrupt_i         (interrupt_due),
+    .interrupt_cause_i   (interrupt_cause),
+    .stack_limit_i       (stack_limit),
+    .commit_ready_i      (commit_ready && !trapped_q && !hold_i),
+    .commit_done_i       (commit_done),
+    .flush_i             (flush),
+    .redirect_o          (mispredicted),
+    .redirect_pc_o       (corrected_pc),
+    .access_valid_o,
+    .access_o,
+    .executed_o          (executed),
+    .product_o           (product),
+    .divided_o           (divided),
+    .division_o          (division)
+  );
+
+  trefoil_commit u_commit (
+    .clk_i,
+    .rst_i,
+    .executed_i         (executed),
+    .done_o             (commit_done),
+    .ready_o            (commit_ready),
+    .answered_i,
+    .response_i,
+    .product_i          (product),
+    .divided_i          (divided),
+    .division_i         (division),
+    .csr_data_i         (csr_data),
+    .csr_illegal_i      (csr_illegal),
+    .wake_i             (wake),
+    .interrupt_i        (interrupt_due),
+    .interrupt_cause_i  (interrupt_cause),
+    .start_valid_o,
+    .start_o,
+    .wait_o,
+    .loop_done_i,
+    .loop_trap_i,
+    .crf_lent_i,
+    .host_call_o,
+    .host_reply_i,
+    .crf_write_o,
+    .retires_o          (retires),
+    .trap_o             (trap),
+    .trap_is_interrupt_o(trap_is_interrupt),
+    .retirement_o
+  );
+
+  trefoil_csrs #(.MachineId(MachineId)) u_csrs (
+    .clk_i,
+    .rst_i,
+    .valid_i            (executed.kind == KindCsr),
+    .address_i          (executed.instruction[31:20]),
+    .funct3_i           (executed.instruction.funct3),
+    .rs1_index_i        (executed.instruction.rs1),
+    .rs1_i              (executed.first),
+    .data_o             (csr_data),
+    .illegal_o          (csr_illegal),
+    .retires_i          (retires),
+    .mret_i             (mret),
+    .trap_i             (trap),
+    .trap_is_interrupt_i(trap_is_interrupt),
+    .pc_i               (executed.pc[31:2]),
+    .mtvec_o            (mtvec),
+    .mepc_o             (mepc),
+    .stack_limit_o      (stack_limit),
+    .time_i,
+    .timer_irq_i,
+    .external_irq_i,
+    .wake_o             (wake),
+    .interrupt_o        (interrupt_due),
+    .interrupt_cause_o  (interrupt_cause),
+    .loop_in_flight_i,
+    .loop_ready_i,
+    .loop_fault_i,
+    .loop_image_i,
+    .abort_o,
+    .forget_o
+  );
+endmodule

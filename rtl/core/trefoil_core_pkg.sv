@@ -1,0 +1,141 @@
+// The core's instruction set (sw/arch/isa.h), and what its stages hand to one another.
+package trefoil_core_pkg;
+  import trefoil_pkg::*;
+
+  localparam word_t CodeBase = 32'h1000_0000;
+
+  typedef enum logic [6:0] {
+    OpcodeLoad   = 7'h03,
+    OpcodeLoop   = 7'h0b,
+    OpcodeFence  = 7'h0f,
+    OpcodeOpImm  = 7'h13,
+    OpcodeAuipc  = 7'h17,
+    OpcodeStore  = 7'h23,
+    OpcodeOp     = 7'h33,
+    OpcodeLui    = 7'h37,
+    OpcodeBranch = 7'h63,
+    OpcodeJalr   = 7'h67,
+    OpcodeJal    = 7'h6f,
+    OpcodeSystem = 7'h73
+  } opcode_e;
+
+  typedef enum logic [2:0] {
+    Funct3Start   = 3'd0,
+    Funct3Preload = 3'd1,
+    Funct3Wait    = 3'd2
+  } loop_funct3_e;
+
+  typedef struct packed {
+    logic [6:0] funct7;
+    reg_index_t rs2;
+    reg_index_t rs1;
+    logic [2:0] funct3;
+    reg_index_t rd;
+    logic [6:0] opcode;
+  } instruction_t;
+
+  typedef enum logic [11:0] {
+    CsrMstatus    = 12'h300,
+    CsrMisa       = 12'h301,
+    CsrMie        = 12'h304,
+    CsrMtvec      = 12'h305,
+    CsrMstatush   = 12'h310,
+    CsrMscratch   = 12'h340,
+    CsrMepc       = 12'h341,
+    CsrMcause     = 12'h342,
+    CsrMtval      = 12'h343,
+    CsrMip        = 12'h344,
+    CsrLoopAbort  = 12'h7c0,
+    CsrStackLimit = 12'h7c1,
+    CsrMcycle     = 12'hb00,
+    CsrMinstret   = 12'hb02,
+    CsrMcycleh    = 12'hb80,
+    CsrMinstreth  = 12'hb82,
+    CsrCycle      = 12'hc00,
+    CsrTime       = 12'hc01,
+    CsrInstret    = 12'hc02,
+    CsrCycleh     = 12'hc80,
+    CsrTimeh      = 12'hc81,
+    CsrInstreth   = 12'hc82,
+    CsrMvendorid  = 12'hf11,
+    CsrMarchid    = 12'hf12,
+    CsrMimpid     = 12'hf13,
+    CsrMhartid    = 12'hf14,
+    CsrMconfigptr = 12'hf15,
+    CsrLoopStatus = 12'hfc0,
+    CsrLoopFault  = 12'hfc1,
+    CsrLoopImage  = 12'hfc2,
+    CsrMachineId  = 12'hfc3
+  } csr_e;
+
+  // The causes that the core raises itself; the accelerator supplies its own.
+  typedef enum logic [4:0] {
+    CauseFetchMisaligned = 5'd0,
+    CauseFetchAccess     = 5'd1,
+    CauseIllegal         = 5'd2,
+    CauseBreakpoint      = 5'd3,
+    CauseLoadMisaligned  = 5'd4,
+    CauseLoadAccess      = 5'd5,
+    CauseStoreMisaligned = 5'd6,
+    CauseStoreAccess     = 5'd7,
+    CauseEcall           = 5'd11,
+    CauseStackOverflow   = 5'd31
+  } cause_e;
+
+  typedef enum logic [4:0] {
+    IrqTimer     = 5'd7,
+    IrqExternal  = 5'd11,
+    IrqLoopReady = 5'd16
+  } irq_e;
+
+  typedef enum logic [4:0] {
+    KindEmpty,       // a bubble
+    KindAlu,
+    KindLui,
+    KindAuipc,
+    KindJal,
+    KindJalr,
+    KindBranch,
+    KindFence,
+    KindLoad,
+    KindStore,
+    KindMultiply,
+    KindDivide,
+    KindCsr,
+    KindEcall,
+    KindEbreak,
+    KindMret,
+    KindWfi,
+    KindStart,       // or preload
+    KindWait,
+    KindIllegal,
+    KindFetchFault,
+    KindException,   // what execute makes of an instruction that it finds must trap
+    KindInterrupt    // likewise, of one that an interrupt displaces
+  } kind_e;
+
+  // A register that is not read or written is named as x0.
+  typedef struct packed {
+    kind_e      kind;
+    reg_index_t rs1;
+    reg_index_t rs2;
+    reg_index_t rd;
+    word_t      immediate;
+  } decoded_t;
+
+  // An instruction on its way from execute to commit.
+  typedef struct packed {
+    kind_e        kind;
+    reg_index_t   rd;
+    logic [4:0]   cause;        // of KindException and KindInterrupt
+    word_t        pc;
+    instruction_t instruction;
+    word_t        first;        // the result, an address, mtval, or else rs1
+    word_t        second;       // rs2
+  } executed_t;
+
+  // Whether the result is known only in the commit stage, too late to be forwarded from execute.
+  function automatic logic result_is_late(kind_e kind);
+    return kind inside {KindLoad, KindMultiply, KindDivide, KindCsr, KindEbreak};
+  endfunction
+endpackage

@@ -1,0 +1,110 @@
+// Sorts an instruction into its kind, and picks out its registers and immediate.
+//
+// Contract: every encoding that RV32IM, Zicsr, Zifencei, machine mode and the loop instructions
+//           leave undefined is KindIllegal. Whether a CSR exists is decided at commit.
+// Timing:   combinational. The read indices take a short path, and name a register even if the
+//           instruction does not use it.
+module trefoil_decoder
+  import trefoil_pkg::*;
+  import trefoil_core_pkg::*;
+(
+  input  instruction_t instruction_i,
+  input  logic         fetch_fault_i,
+  output reg_index_t   read_index_o[2],
+  output decoded_t     decoded_o
+);
+  localparam reg_index_t A0 = 5'd10;
+  localparam reg_index_t A1 = 5'd11;
+
+  function automatic kind_e legal_if(logic condition, kind_e kind);
+    return condition ? kind : KindIllegal;
+  endfunction
+
+  function automatic kind_e privileged_kind(word_t word);
+    unique case (word)
+      32'h0000_0073: return KindEcall;
+      32'h0010_0073: return KindEbreak;
+      32'h3020_0073: return KindMret;
+      32'h1050_0073: return KindWfi;
+      default:       return KindIllegal;
+    endcase
+  endfunction
+
+  logic [2:0] funct3;
+  logic       privileged, plain, alternate;
+  kind_e      kind;
+  logic       reads_rs1, reads_rs2, writes_rd;
+  word_t      immediate;
+
+  assign funct3    = instruction_i.funct3;
+  assign plain     = instruction_i.funct7 == 7'h00;
+  assign alternate = instruction_i.funct7 == 7'h20 && funct3 inside {3'd0, 3'd5};  // sub, sra
+
+  // An ebreak may be a host call, which takes a0 and a1 and returns a0.
+  assign privileged      = instruction_i.opcode == OpcodeSystem && funct3 == '0;
+  assign read_index_o[0] = privileged ? A0 : instruction_i.rs1;
+  assign read_index_o[1] = privileged ? A1 : instruction_i.rs2;
+
+  always_comb begin
+    kind      = KindIllegal;
+    reads_rs1 = 1'b1;
+    reads_rs2 = 1'b0;
+    writes_rd = 1'b1;
+    immediate = 32'(signed'(instruction_i[31:20]));
+    unique case (instruction_i.opcode)
+      OpcodeOpImm: kind = legal_if(funct3[1:0] != 2'd1 || plain || alternate, KindAlu);
+      OpcodeOp: begin
+        reads_rs2 = 1'b1;
+        if (instruction_i.funct7 == 7'h01) kind = funct3[2] ? KindDivide : KindMultiply;
+        else                               kind = legal_if(plain || alternate, KindAlu);
+      end
+      OpcodeLoad: kind = legal_if(!(funct3 inside {3'd3, 3'd6, 3'd7}), KindLoad);
+      OpcodeStore, OpcodeLoop: begin
+        reads_rs2      = 1'b1;
+        writes_rd      = 1'b0;
+        immediate[4:0] = instruction_i.rd;
+        if (instruction_i.opcode == OpcodeStore) kind = legal_if(funct3 < 3'd3, KindStore);
+        else if (funct3 == Funct3Start)          kind = KindStart;
+        else if (funct3 == Funct3Preload)        kind = legal_if(instruction_i.rs2 == '0, KindStart);
+        else kind = legal_if(instruction_i[31:7] == 25'({Funct3Wait, 5'd0}), KindWait);
+      end
+      OpcodeBranch: begin
+        kind            = legal_if(funct3[2:1] != 2'd1, KindBranch);
+        reads_rs2       = 1'b1;
+        writes_rd       = 1'b0;
+        immediate[11:0] = {instruction_i[7], instruction_i[30:25], instruction_i[11:8], 1'b0};
+      end
+      OpcodeJal: begin
+        kind            = KindJal;
+        reads_rs1       = 1'b0;
+        immediate[19:0] = {instruction_i[19:12], instruction_i[20], instruction_i[30:21], 1'b0};
+      end
+      OpcodeJalr: kind = legal_if(funct3 == '0, KindJalr);
+      OpcodeLui, OpcodeAuipc: begin
+        kind      = instruction_i.opcode == OpcodeLui ? KindLui : KindAuipc;
+        reads_rs1 = 1'b0;
+        immediate = {instruction_i[31:12], 12'd0};
+      end
+      OpcodeFence: begin
+        kind      = legal_if(funct3[2:1] == '0, KindFence);
+        reads_rs1 = 1'b0;
+        writes_rd = 1'b0;
+      end
+      OpcodeSystem: begin
+        kind      = privileged ? privileged_kind(instruction_i) : legal_if(funct3 != 3'd4, KindCsr);
+        reads_rs1 = !funct3[2];
+        reads_rs2 = privileged;
+        writes_rd = !privileged || kind == KindEbreak;
+      end
+      default: ;
+    endcase
+  end
+
+  assign decoded_o = '{
+    kind:      fetch_fault_i ? KindFetchFault : kind,
+    rs1:       reads_rs1 ? read_index_o[0] : '0,
+    rs2:       reads_rs2 ? read_index_o[1] : '0,
+    rd:        !writes_rd ? '0 : privileged ? A0 : instruction_i.rd,
+    immediate: immediate
+  };
+endmodule

@@ -1,0 +1,194 @@
+// The execute stage: holds the operands, computes, resolves branches and sends accesses.
+//
+// Contract: an instruction leaves only when commit has room, so whatever it sets going here is
+//           certain to reach commit with no older trap ahead of it.
+// Hazards:  a result from this stage is forwarded to the instruction behind it. Any other reaches
+//           the operands from the CRF's write port, which they watch for as long as they wait here.
+//           That covers late results and the array's live-outs alike.
+module trefoil_execute
+  import trefoil_pkg::*;
+  import trefoil_core_pkg::*;
+(
+  input  logic         clk_i,
+  input  logic         rst_i,
+
+  input  logic         decode_valid_i,
+  input  word_t        decode_pc_i,
+  input  instruction_t decode_instruction_i,
+  input  decoded_t     decoded_i,
+  input  word_t        read_data_i[2],
+  output logic         decode_taken_o,
+
+  input  crf_write_t   crf_write_i,
+  input  logic         interrupt_i,
+  input  irq_e         interrupt_cause_i,
+  input  word_t        stack_limit_i,
+  input  logic         commit_ready_i,
+  input  logic         commit_done_i,   // the instruction in commit leaves, or there is none
+  input  logic         flush_i,
+
+  output logic         redirect_o,
+  output logic [31:2]  redirect_pc_o,
+  output logic         access_valid_o,
+  output access_t      access_o,
+  output executed_t    executed_o,      // the commit stage's register
+
+  output word_t        product_o,
+  output logic         divided_o,
+  output word_t        division_o
+);
+  localparam reg_index_t StackPointer = 5'd2;
+
+  decoded_t     decoded_q;
+  word_t        pc_q, rs1_q, rs2_q;
+  instruction_t instruction_q;
+  logic         starved_q;  // an operand is the late result of the instruction in commit
+
+  kind_e      kind;
+  logic [2:0] funct3;
+  logic       leaves;
+
+  assign kind           = decoded_q.kind;
+  assign funct3         = instruction_q.funct3;
+  assign leaves         = kind != KindEmpty && commit_ready_i && !starved_q;
+  assign decode_taken_o = decode_valid_i && (kind == KindEmpty || leaves);
+
+  // Arithmetic.
+  logic  register_form, condition;
+  word_t alu_result, address, relative, following, result;
+
+  assign register_form = instruction_q.opcode[5];  // set in OP and BRANCH, clear in OP-IMM
+  assign address       = rs1_q + decoded_q.immediate;
+  assign relative      = pc_q + decoded_q.immediate;
+  assign following     = pc_q + 32'd4;
+
+  trefoil_alu u_alu (
+    .funct3_i    (funct3),
+    .subtract_i  (register_form && instruction_q.funct7[5]),
+    .arithmetic_i(instruction_q.funct7[5]),
+    .a_i         (rs1_q),
+    .b_i         (register_form ? rs2_q : decoded_q.immediate),
+    .result_o    (alu_result),
+    .condition_o (condition)
+  );
+
+  trefoil_multiplier u_multiplier (
+    .clk_i,
+    .start_i (leaves && kind == KindMultiply),
+    .funct3_i(funct3[1:0]),
+    .a_i     (rs1_q),
+    .b_i     (rs2_q),
+    .result_o(product_o)
+  );
+
+  trefoil_divider u_divider (
+    .clk_i,
+    .start_i   (leaves && kind == KindDivide),
+    .funct3_i  (funct3[1:0]),
+    .dividend_i(rs1_q),
+    .divisor_i (rs2_q),
+    .done_o    (divided_o),
+    .result_o  (division_o)
+  );
+
+  always_comb begin
+    unique case (kind)
+      KindAlu:                        result = alu_result;
+      KindLui:                        result = decoded_q.immediate;
+      KindAuipc:                      result = relative;
+      KindJal, KindJalr:              result = following;
+      KindLoad, KindStore, KindStart: result = address;
+      default:                        result = rs1_q;
+    endcase
+  end
+
+  // Control flow. Fetch has already taken jal, and any branch with a negative offset.
+  logic  backward, jumps;
+  word_t target;
+
+  assign backward      = decoded_q.immediate[31];
+  assign jumps         = kind inside {KindJal, KindJalr} || (kind == KindBranch && condition);
+  assign target        = kind == KindJalr ? {address[31:1], 1'b0} : relative;
+  assign redirect_o    = leaves && (kind == KindJalr || (kind == KindBranch && condition != backward));
+  assign redirect_pc_o = kind == KindBranch && backward ? following[31:2] : target[31:2];
+
+  // Memory.
+  assign access_valid_o = leaves && !interrupt_i && kind inside {KindLoad, KindStore};
+  assign access_o       = '{
+    write:     kind == KindStore,
+    size:      funct3[1:0],
+    is_signed: !funct3[2],
+    address:   address,
+    data:      rs2_q
+  };
+
+  // The exceptions that need no answer from anyone else.
+  logic   raises;
+  cause_e cause;
+  word_t  first;
+
+  always_comb begin
+    raises = 1'b1;
+    cause  = CauseIllegal;
+    first  = result;
+    if (kind == KindAlu) begin
+      raises = decoded_q.rd == StackPointer && alu_result < stack_limit_i;
+      cause  = CauseStackOverflow;
+    end else if (kind == KindFetchFault) begin
+      cause = CauseFetchAccess;
+      first = pc_q;
+    end else if (kind == KindEcall) begin
+      cause = CauseEcall;
+      first = '0;
+    end else if (kind == KindIllegal) begin
+      first = instruction_q;
+    end else if (jumps && target[1]) begin
+      cause = CauseFetchMisaligned;
+      first = target;
+    end else begin
+      raises = 1'b0;
+    end
+  end
+
+  function automatic logic written(reg_index_t index);
+    return crf_write_i.valid && crf_write_i.index == index && index != '0;
+  endfunction
+
+  function automatic word_t operand(reg_index_t index, word_t stored);
+    if (index == '0)                                return '0;
+    if (kind != KindEmpty && index == decoded_q.rd) return result;
+    return written(index) ? crf_write_i.data : stored;
+  endfunction
+
+  always_ff @(posedge clk_i) begin
+    if (decode_taken_o) begin
+      decoded_q     <= decoded_i;
+      pc_q          <= decode_pc_i;
+      instruction_q <= decode_instruction_i;
+      rs1_q         <= operand(decoded_i.rs1, read_data_i[0]);
+      rs2_q         <= operand(decoded_i.rs2, read_data_i[1]);
+      starved_q     <= result_is_late(kind) && decoded_q.rd != '0 &&
+                       (decoded_q.rd == decoded_i.rs1 || decoded_q.rd == decoded_i.rs2);
+    end else begin
+      if (written(decoded_q.rs1)) rs1_q <= crf_write_i.data;
+      if (written(decoded_q.rs2)) rs2_q <= crf_write_i.data;
+      if (commit_done_i)          starved_q <= 1'b0;
+    end
+    if (rst_i || flush_i || redirect_o || (leaves && !decode_valid_i)) decoded_q.kind <= KindEmpty;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (leaves) begin
+      executed_o <= '{
+        kind:        interrupt_i ? KindInterrupt : raises ? KindException : kind,
+        rd:          decoded_q.rd,
+        cause:       interrupt_i ? 5'(interrupt_cause_i) : 5'(cause),
+        pc:          pc_q,
+        instruction: instruction_q,
+        first:       first,
+        second:      rs2_q
+      };
+    end
+    if (rst_i || (commit_done_i && !leaves)) executed_o.kind <= KindEmpty;
+  end
+endmodule

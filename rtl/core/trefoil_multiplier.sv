@@ -1,0 +1,35 @@
+// mul, mulh, mulhsu and mulhu, in two pipelined halves.
+//
+// Timing: result_o is right from the cycle after start_i until the cycle of the next.
+module trefoil_multiplier
+  import trefoil_pkg::*;
+(
+  input  logic       clk_i,
+  input  logic       start_i,
+  input  logic [1:0] funct3_i,
+  input  word_t      a_i,
+  input  word_t      b_i,
+  output word_t      result_o
+);
+  logic signed [32:0] a;
+  logic signed [16:0] b_low, b_high;
+  logic signed [48:0] low_q;
+  logic signed [47:0] high_q;
+  logic               upper_half_q;
+  logic [63:0]        product;
+
+  assign a      = {funct3_i != 2'd3 && a_i[31], a_i};
+  assign b_low  = {1'b0, b_i[15:0]};
+  assign b_high = {!funct3_i[1] && b_i[31], b_i[31:16]};
+
+  always_ff @(posedge clk_i) begin
+    if (start_i) begin
+      low_q        <= 49'(a) * 49'(b_low);
+      high_q       <= 48'(a) * 48'(b_high);
+      upper_half_q <= funct3_i != '0;
+    end
+  end
+
+  assign product  = 64'(low_q) + {high_q, 16'd0};
+  assign result_o = upper_half_q ? product[63:32] : product[31:0];
+endmodule

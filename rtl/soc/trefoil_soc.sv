@@ -1,0 +1,310 @@
+// The system: core, CRF, loop accelerator, memories and devices, with plain ports for the host and
+// the bus. `trefoil` puts AXI on them.
+//
+// Host:  an access is held until host_done_o; see trefoil_host_port.
+// Bus:   an access to a peripheral or to outside memory is held until bus_done_i.
+// DMA:   see trefoil_dma. Tie dma_i to zero if OutsideMib is 0.
+// Stop:  the core and the accelerator are in reset while the host has them stopped. What they had
+//        set going in the memory or on the bus runs to its end.
+// Reset: synchronous; one cycle is enough. The memories and the CRF keep their contents.
+module trefoil_soc
+  import trefoil_pkg::*;
+  import trefoil_memory_pkg::*;
+  import trefoil_array_pkg::loop_trace_t;
+  import trefoil_soc_pkg::*;
+#(
+  parameter int unsigned Rows        = 4,
+  parameter int unsigned Columns     = 4,
+  parameter int unsigned Reach       = 3,
+  parameter logic [35:0] Multipliers = '1,
+  parameter int unsigned Contexts    = 512,
+  parameter int unsigned BankKib     = 64,
+  parameter int unsigned CodeKib     = 256,
+  parameter int unsigned OutsideMib  = 256
+) (
+  input  logic         clk_i,
+  input  logic         rst_i,
+  input  logic         boot_i,
+  input  logic         abort_i,
+  input  logic         irq_i,
+  output logic         irq_o,
+
+  input  logic         host_valid_i,
+  input  host_access_t host_access_i,
+  output logic         host_done_o,
+  output logic         host_error_o,
+  output word_t        host_data_o,
+
+  output logic         bus_valid_o,
+  output bus_access_t  bus_access_o,
+  input  logic         bus_done_i,
+  input  logic         bus_error_i,
+  input  word_t        bus_data_i,
+
+  output dma_request_t dma_o,
+  input  dma_answer_t  dma_i,
+  output logic         dma_read_ready_o,
+
+  output retirement_t  retirement_o,
+  output host_call_t   host_call_o,
+  input  host_reply_t  host_reply_i
+);
+  trefoil_parameter_check #(
+    .Rows(Rows), .Columns(Columns), .Reach(Reach), .Contexts(Contexts), .BankKib(BankKib),
+    .CodeKib(CodeKib), .OutsideMib(OutsideMib)
+  ) u_parameter_check ();
+
+  // As machine_id() in sw/arch/machine.c.
+  localparam logic [47:0] Multiplying = 48'(Multipliers) & ~({48{1'b1}} << Rows * Columns);
+  localparam word_t MachineId = {
+    Multiplying[47:32] ^ Multiplying[31:16] ^ Multiplying[15:0],
+    4'($clog2(BankKib)), 4'($clog2(Contexts)), 2'(Reach), 3'(Columns), 3'(Rows)
+  };
+  localparam int unsigned BankBytes = BankKib * 1024;
+  localparam int unsigned OutsideBytes = OutsideMib * 1024 * 1024;
+
+  localparam int unsigned LoaderPort = 0;
+  localparam int unsigned HostPort = 1;
+  localparam int unsigned DmaPorts = 2;  // and the next
+  localparam int unsigned NumRowPorts = 4;
+
+  logic                   running, restart, core_reset;
+  logic                   fetch, host_code_valid;
+  logic [19:2]            fetch_address;
+  word_t                  code_data;
+  logic                   access_valid, answered;
+  access_t                access;
+  response_t              response;
+  logic                   crf_lent;
+  reg_index_t             core_read_index[2], array_read_index[NumCrfReads], read_index[NumCrfReads];
+  word_t                  read_data[NumCrfReads];
+  crf_write_t             core_write, array_write, crf_write;
+  logic                   start_valid, loop_wait, core_aborts, abort, forget;
+  logic                   loop_done, loop_in_flight, loop_ready;
+  loop_start_t            start;
+  trap_t                  loop_trap;
+  word_t                  loop_fault, loop_image;
+  logic                   step, slack, stall, lanes_idle;
+  lane_set_t              lane_valid, lane_fault, lane_misaligned;
+  access_t                lane_access[NumLanes], lane_last[NumLanes];
+  word_t                  lane_data[NumLanes];
+  logic [NumRowPorts-1:0] row_valid, row_ready;
+  row_access_t            row_access[NumRowPorts], dma_row_access[2];
+  word_t                  row_data[NumBanks];
+  row_index_t             loader_row;
+  logic                   device_valid, timer_irq, core_has_mail, dma_busy;
+  access_t                device_access;
+  register_reply_t        device_reply, host_mailbox_reply;
+  register_access_t       host_mailbox;
+  logic [63:0]            mtime;
+  loop_trace_t            unused_loop_trace;  // a simulator probes it
+
+  logic abort_q, irq_q;
+  logic draining_q;     // an aborted loop's accesses may be queued still; the core's must follow
+  logic unanswered_q;   // the core has an access outstanding
+
+  assign core_reset = rst_i || !running;
+  assign abort      = abort_q || core_aborts;
+
+  always_ff @(posedge clk_i) begin
+    abort_q      <= abort_i;
+    irq_q        <= irq_i;
+    draining_q   <= !rst_i && (abort || (draining_q && !lanes_idle));
+    unanswered_q <= !rst_i && (access_valid || (unanswered_q && !answered));
+  end
+
+  trefoil_core #(.CodeKib(CodeKib), .MachineId(MachineId)) u_core (
+    .clk_i,
+    .rst_i           (core_reset),
+    .hold_i          (core_aborts || draining_q),
+    .code_read_o     (fetch),
+    .code_address_o  (fetch_address),
+    .code_data_i     (code_data),
+    .access_valid_o  (access_valid),
+    .access_o        (access),
+    .answered_i      (answered),
+    .response_i      (response),
+    .crf_lent_i      (crf_lent),
+    .crf_read_index_o(core_read_index),
+    .crf_read_data_i (read_data[0:1]),
+    .crf_write_o     (core_write),
+    .crf_written_i   (crf_write),
+    .start_valid_o   (start_valid),
+    .start_o         (start),
+    .wait_o          (loop_wait),
+    .abort_o         (core_aborts),
+    .forget_o        (forget),
+    .loop_done_i     (loop_done),
+    .loop_trap_i     (loop_trap),
+    .loop_in_flight_i(loop_in_flight),
+    .loop_ready_i    (loop_ready),
+    .loop_fault_i    (loop_fault),
+    .loop_image_i    (loop_image),
+    .time_i          (mtime),
+    .timer_irq_i     (timer_irq),
+    .external_irq_i  (irq_q || core_has_mail),
+    .retirement_o,
+    .host_call_o,
+    .host_reply_i
+  );
+
+  trefoil_code_memory #(.CodeKib(CodeKib)) u_code (
+    .clk_i,
+    .running_i      (running),
+    .fetch_i        (fetch),
+    .fetch_address_i(fetch_address),
+    .host_valid_i   (host_code_valid),
+    .host_write_i   (host_access_i.write ? host_access_i.bytes : '0),
+    .host_address_i (host_access_i.address[19:2]),
+    .host_data_i    (host_access_i.data),
+    .data_o         (code_data)
+  );
+
+  trefoil_crf_arbiter u_crf_arbiter (
+    .lent_i            (crf_lent),
+    .core_read_index_i (core_read_index),
+    .core_write_i      (core_write),
+    .array_read_index_i(array_read_index),
+    .array_write_i     (array_write),
+    .read_index_o      (read_index),
+    .write_o           (crf_write)
+  );
+
+  trefoil_crf u_crf (
+    .clk_i,
+    .read_index_i(read_index),
+    .read_data_o (read_data),
+    .write_i     (crf_write)
+  );
+
+  trefoil_accelerator #(
+    .Rows(Rows), .Columns(Columns), .Reach(Reach), .Multipliers(Multipliers), .Contexts(Contexts),
+    .BankKib(BankKib)
+  ) u_accelerator (
+    .clk_i,
+    .rst_i           (core_reset),
+    .start_valid_i   (start_valid),
+    .start_i         (start),
+    .wait_i          (loop_wait),
+    .abort_i         (abort),
+    .flush_i         (forget),
+    .done_o          (loop_done),
+    .trap_o          (loop_trap),
+    .in_flight_o     (loop_in_flight),
+    .ready_o         (loop_ready),
+    .fault_place_o   (loop_fault),
+    .image_o         (loop_image),
+    .crf_owned_o     (crf_lent),
+    .crf_read_index_o(array_read_index),
+    .crf_read_data_i (read_data),
+    .crf_write_o     (array_write),
+    .lane_valid_o    (lane_valid),
+    .lane_access_o   (lane_access),
+    .lane_fault_i    (lane_fault),
+    .lane_misaligned_i(lane_misaligned),
+    .lane_last_i     (lane_last),
+    .lane_data_i     (lane_data),
+    .step_o          (step),
+    .slack_o         (slack),
+    .stall_i         (stall),
+    .lanes_idle_i    (lanes_idle),
+    .row_valid_o     (row_valid[LoaderPort]),
+    .row_index_o     (loader_row),
+    .row_ready_i     (row_ready[LoaderPort]),
+    .row_data_i      (row_data),
+    .trace_o         (unused_loop_trace)
+  );
+
+  assign row_access[LoaderPort] = '{banks: '1, row: loader_row, default: '0};
+  assign row_access[DmaPorts]   = dma_row_access[0];
+  assign row_access[DmaPorts+1] = dma_row_access[1];
+
+  trefoil_memory #(
+    .BankBytes(BankBytes), .OutsideBytes(OutsideBytes), .NumRowPorts(NumRowPorts)
+  ) u_memory (
+    .clk_i,
+    .rst_i            (rst_i || restart),
+    .step_i           (step),
+    .slack_i          (slack),
+    .lane_valid_i     (lane_valid),
+    .lane_access_i    (lane_access),
+    .stall_o          (stall),
+    .lane_data_o      (lane_data),
+    .lane_fault_o     (lane_fault),
+    .lane_misaligned_o(lane_misaligned),
+    .lane_last_o      (lane_last),
+    .lanes_idle_o     (lanes_idle),
+    .core_valid_i     (access_valid),
+    .core_access_i    (access),
+    .core_done_o      (answered),
+    .core_response_o  (response),
+    .row_valid_i      (row_valid),
+    .row_access_i     (row_access),
+    .row_ready_o      (row_ready),
+    .row_data_o       (row_data),
+    .bus_valid_o,
+    .bus_access_o,
+    .bus_done_i,
+    .bus_error_i,
+    .bus_data_i,
+    .device_valid_o   (device_valid),
+    .device_access_o  (device_access),
+    .device_error_i   (device_reply.error),
+    .device_data_i    (device_reply.data)
+  );
+
+  // The memory passes on only aligned words within the devices' region.
+  logic unused_device_access;
+  assign unused_device_access = ^{
+    device_access.size, device_access.is_signed, device_access.address[31:28],
+    device_access.address[1:0]
+  };
+
+  trefoil_devices #(.SramBytes(BankBytes * NumBanks), .OutsideBytes(OutsideBytes)) u_devices (
+    .clk_i,
+    .rst_i,
+    .restart_i      (restart),
+    .running_i      (running),
+    .valid_i        (device_valid),
+    .write_i        (device_access.write),
+    .address_i      (device_access.address[27:2]),
+    .data_i         (device_access.data),
+    .reply_o        (device_reply),
+    .time_o         (mtime),
+    .timer_irq_o    (timer_irq),
+    .host_mailbox_i (host_mailbox),
+    .host_mailbox_o (host_mailbox_reply),
+    .core_has_mail_o(core_has_mail),
+    .host_has_mail_o(irq_o),
+    .dma_busy_o     (dma_busy),
+    .row_valid_o    (row_valid[DmaPorts+:2]),
+    .row_access_o   (dma_row_access),
+    .row_ready_i    (row_ready[DmaPorts+:2]),
+    .row_data_i     (row_data),
+    .dma_o,
+    .dma_i,
+    .dma_read_ready_o
+  );
+
+  trefoil_host_port #(.CodeKib(CodeKib), .BankKib(BankKib), .MachineId(MachineId)) u_host_port (
+    .clk_i,
+    .rst_i,
+    .boot_i,
+    .valid_i     (host_valid_i),
+    .access_i    (host_access_i),
+    .done_o      (host_done_o),
+    .error_o     (host_error_o),
+    .data_o      (host_data_o),
+    .running_o   (running),
+    .restart_o   (restart),
+    .at_rest_i   (!unanswered_q && lanes_idle && !dma_busy),
+    .code_valid_o(host_code_valid),
+    .code_data_i (code_data),
+    .row_valid_o (row_valid[HostPort]),
+    .row_access_o(row_access[HostPort]),
+    .row_ready_i (row_ready[HostPort]),
+    .row_data_i  (row_data),
+    .mailbox_o   (host_mailbox),
+    .mailbox_i   (host_mailbox_reply)
+  );
+endmodule
