@@ -3,6 +3,7 @@ package trefoil_array_pkg;
   localparam int unsigned NumStages = 16;
   localparam int unsigned MaxPhases = 7;
   localparam int unsigned RowEntries = 3;
+  localparam int unsigned NumSlots = 16;  // images that can be resident together
   localparam logic [5:0] ImageTag = 6'h29;
 
   // verilog_format: off
@@ -28,7 +29,6 @@ package trefoil_array_pkg;
   // verilog_format: on
 
   typedef logic [4:0] source_t;
-  localparam source_t SrcZero = 0;
   localparam source_t SrcImm = 1;  // as a predicate: the first iteration of a row
   localparam source_t SrcCrf = 2;  // as a predicate: the last iteration of a row
   localparam source_t SrcSelf = 3;
@@ -38,12 +38,23 @@ package trefoil_array_pkg;
   localparam source_t SrcColumn = 11;
   localparam source_t SrcStatic = 16;
 
+  localparam logic [4:0] CauseArrayAccess = 24;  // plus 2 for a store, plus 1 unless misaligned
+  localparam logic [4:0] CauseLoopBusy = 28;
+  localparam logic [4:0] CauseLoopImage = 29;
+  localparam logic [4:0] CauseLoopAborted = 30;
+
   localparam logic [4:0] CounterTrips = 0;
   localparam logic [4:0] CounterRows = 1;
   localparam logic [4:0] CounterRepeats = 2;
 
+  typedef logic [$clog2(NumSlots)-1:0] slot_t;
+  typedef logic [13:0] image_t;  // the SRAM row in which an image starts
   typedef logic [3:0] stage_t;
   typedef logic [NumStages-1:0] stage_set_t;
+
+  // The stage of the oldest iteration that has exited or faulted, and all below it. The extra bit
+  // is for an iteration that has left the last stage.
+  typedef logic [NumStages:0] ended_t;
 
   typedef struct packed {
     logic [3:0]  show;
@@ -91,6 +102,68 @@ package trefoil_array_pkg;
     context_word_t word;
   } image_entry_t;
 
+  // A resident phase.
+  typedef struct packed {
+    logic       ends_chain;
+    logic [8:0] address;     // of its first context in the configuration memory
+    phase_t     phase;
+  } phase_record_t;
+
+  // What the sequencer tells the cells about a step: one bit for the iteration in each stage.
+  typedef struct packed {
+    stage_set_t started;     // even if since killed
+    stage_set_t live;
+    stage_set_t first;
+    stage_set_t row_first;
+    stage_set_t row_last;
+  } stage_flags_t;
+
+  typedef struct packed {
+    logic [2:0] passes;      // so far, modulo the rotating registers
+    logic [4:0] trips;       // that an iteration covers
+    logic [4:0] last_trips;  // that the last iteration of a row covers
+  } step_t;
+
+  // The step that the cells have decoded and execute next.
+  typedef struct packed {
+    logic       opens_phase;
+    logic       begins_pass;
+    logic       slack;
+    logic       owns_crf;
+    logic       repeats;
+    logic       any_live;
+    logic       new_iteration;
+    logic [4:0] trips;           // that the new iteration covers
+    logic [2:0] phase;
+    logic [8:0] context_number;  // within the image
+  } execution_t;
+
+  // What comes after that step. All are low while the sequencer does not know yet.
+  typedef struct packed {
+    logic wants_crf;   // a step of a phase that owns the CRF
+    logic leaves_crf;  // a step of a phase that does not
+    logic finished;    // nothing
+  } progress_t;
+
+  typedef enum logic [2:0] {
+    ModeIdle,
+    ModeMisplaced,  // refusing an image for its address
+    ModeResident,   // answering a preload that had nothing to do
+    ModeLoading,
+    ModeHead,       // the core is held in its start
+    ModeDetached,   // the core runs, or is in a wait that it can still leave
+    ModeTail        // the core is held in its wait
+  } mode_e;
+
+  // A put or a set.
+  typedef struct packed {
+    logic        puts;
+    logic        sets;
+    logic [2:0]  column;
+    logic [4:0]  index;
+    logic [31:0] data;
+  } port_write_t;
+
   // What the accelerator does in this cycle, for checkers and statistics. It drives no logic.
   typedef enum logic [2:0] {
     ActivityIdle,
@@ -104,7 +177,7 @@ package trefoil_array_pkg;
   typedef struct packed {
     activity_e  activity;
     logic       stalled;         // by the memory
-    logic       step;            // the array executes a context; the rest is valid only then
+    logic       step;            // a context runs for a live iteration; the rest is valid only then
     logic       new_iteration;   // the first step of an iteration of a repeating phase
     logic [4:0] trips;           // how many that iteration covers
     logic       owns_crf;
@@ -112,4 +185,34 @@ package trefoil_array_pkg;
     logic [8:0] context_number;  // within the image
     logic [2:0] put_column;      // of the cell whose put is on the CRF's write port
   } loop_trace_t;
+
+  // Cells count row by row. The first eight on a chequerboard own the lanes; others get -1.
+  function automatic int lane_of(int index, int columns);
+    int lane = 0;
+    for (int n = 0; n < index; n++) lane += int'((n / columns + n % columns) % 2 == 0);
+    return (index / columns + index % columns) % 2 == 0 && lane < 8 ? lane : -1;
+  endfunction
+
+  // The cell that owns a lane, if the array is large enough to have that lane.
+  function automatic int cell_of(int lane, int columns);
+    int index = 0;
+    while (lane_of(index, columns) != lane) index++;
+    return index;
+  endfunction
+
+  function automatic logic is_stepping(logic [5:0] op);
+    return op >= OpLbStep && op <= OpSwStep;
+  endfunction
+
+  // The stages from 0 up to and including the highest of these.
+  function automatic stage_set_t stages_through(stage_set_t stages);
+    stage_set_t through = stages;
+    for (int distance = 1; distance < NumStages; distance *= 2) through |= through >> distance;
+    return through;
+  endfunction
+
+  // The same iteration, a pass later.
+  function automatic ended_t aged(ended_t ended);
+    return ended << 1 | ended;
+  endfunction
 endpackage

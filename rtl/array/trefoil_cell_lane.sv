@@ -1,0 +1,70 @@
+// The loads and stores of a cell that owns a lane, and the pointers that they step.
+//
+// Timing: while decode_i is high, op_i, aux_i and row_first_i describe the next step. The request
+//         is combinational in that step. loaded_o marks the step in which a load's data is due.
+module trefoil_cell_lane
+  import trefoil_pkg::*;
+  import trefoil_array_pkg::*;
+(
+  input  logic       clk_i,
+  input  logic       decode_i,
+  input  logic [5:0] op_i,
+  input  logic [3:0] aux_i,
+  input  logic       row_first_i,
+
+  input  logic       step_i,
+  input  logic       opens_phase_i,
+  input  logic       slack_i,
+  input  logic       live_i,
+  input  logic       skipped_i,
+  input  word_t      a_i,
+  input  word_t      b_i,            // imm, where a stepping access begins a row
+  input  word_t      c_i,
+  output logic       may_access_o,   // the step has a live access; known before its predicate
+  output logic       loaded_o,
+
+  output logic       valid_o,
+  output access_t    access_o
+);
+  logic       accesses_q, steps_q, from_pointer_q, write_q, signed_q;
+  logic [1:0] size_q, scale_q;
+  logic [3:0] pointer_q;
+
+  always_ff @(posedge clk_i) if (decode_i) begin
+    accesses_q     <= op_i >= OpLb && op_i <= OpSwStep;
+    steps_q        <= is_stepping(op_i);
+    from_pointer_q <= is_stepping(op_i) && !row_first_i;
+    scale_q        <= is_stepping(op_i) ? '0 : aux_i[1:0];
+    pointer_q      <= aux_i;
+    case (op_i)
+      OpLb, OpLbStep:   {write_q, signed_q, size_q} <= {2'b01, 2'd0};
+      OpLbu, OpLbuStep: {write_q, signed_q, size_q} <= {2'b00, 2'd0};
+      OpLh, OpLhStep:   {write_q, signed_q, size_q} <= {2'b01, 2'd1};
+      OpLhu, OpLhuStep: {write_q, signed_q, size_q} <= {2'b00, 2'd1};
+      OpSb, OpSbStep:   {write_q, signed_q, size_q} <= {2'b10, 2'd0};
+      OpSh, OpShStep:   {write_q, signed_q, size_q} <= {2'b10, 2'd1};
+      OpSw, OpSwStep:   {write_q, signed_q, size_q} <= {2'b10, 2'd2};
+      default:          {write_q, signed_q, size_q} <= {2'b00, 2'd2};
+    endcase
+  end
+
+  word_t pointers_q[16];
+  word_t address;
+
+  // The memory decodes the address in this same cycle, so it must not pass the ALU's shifter.
+  assign address      = (from_pointer_q ? pointers_q[pointer_q] : a_i) + (b_i << scale_q);
+  assign may_access_o = accesses_q && live_i;
+  assign valid_o      = step_i && may_access_o && !skipped_i;
+  assign access_o     = '{
+      write: write_q, size: size_q, is_signed: signed_q, address: address, data: c_i
+  };
+
+  logic [2:0] loads_q;  // bit n: a load was issued n + 1 steps ago
+
+  assign loaded_o = !opens_phase_i && (slack_i ? loads_q[2] : loads_q[1]);
+
+  always_ff @(posedge clk_i) if (step_i) begin
+    loads_q <= {opens_phase_i ? 2'b00 : loads_q[1:0], accesses_q && !write_q};
+    if (steps_q && live_i) pointers_q[pointer_q] <= address;
+  end
+endmodule

@@ -1,0 +1,56 @@
+// A cell's multiplier. It takes its operands in one step and works on them in the next.
+//
+// Timing: while decode_i is high, op_i describes the next step. valid_o and value_o belong to the
+//         step after the one in which a multiply was issued.
+module trefoil_cell_multiplier
+  import trefoil_pkg::*;
+  import trefoil_array_pkg::*;
+(
+  input  logic       clk_i,
+  input  logic       decode_i,
+  input  logic [5:0] op_i,
+
+  input  logic       step_i,
+  input  logic       opens_phase_i,
+  input  logic       skipped_i,
+  input  word_t      a_i,
+  input  word_t      b_i,
+  input  word_t      c_i,
+  output logic       valid_o,
+  output word_t      value_o
+);
+  logic issues_q, adds_q, signed_q;
+
+  always_ff @(posedge clk_i) if (decode_i) begin
+    issues_q <= op_i == OpMuladd || op_i == OpMulh || op_i == OpMulhu;
+    adds_q   <= op_i == OpMuladd;
+    signed_q <= op_i == OpMulh;
+  end
+
+  logic               busy_q, high_q;
+  word_t              addend_q;
+  logic signed [32:0] b_q, c_q;
+
+  // A skipped multiply gives a + 0 * c.
+  always_ff @(posedge clk_i) if (step_i) begin
+    busy_q <= issues_q;
+    if (issues_q) begin
+      high_q   <= !adds_q && !skipped_i;
+      addend_q <= a_i;
+      b_q      <= skipped_i ? '0 : {signed_q && b_i[31], b_i};
+      c_q      <= {signed_q && c_i[31], c_i};
+    end
+  end
+
+  logic [63:0] product;
+
+  assign valid_o = busy_q && !opens_phase_i;
+  always_comb begin
+    product = 'x;
+    value_o = 'x;
+    if (busy_q) begin
+      product = 64'(b_q) * 64'(c_q);
+      value_o = high_q ? product[63:32] : product[31:0] + addend_q;
+    end
+  end
+endmodule
