@@ -11,8 +11,11 @@
 #define CSR_LOOP_FAULT 0xfc1 // of the last array fault: cell << 16 | context within the image
 #define CSR_LOOP_IMAGE 0xfc2 // address of the image last started
 #define CSR_MACHINE_ID 0xfc3 // machine_id()
-#define CSR_LOOP_ABORT 0x7c0 // writing bit 0 ends the loop in flight; reads as zero
+#define CSR_LOOP_ABORT 0x7c0 // takes LOOP_ABORT and LOOP_FLUSH; reads as zero
 #define CSR_STACK_LIMIT 0x7c1
+
+#define LOOP_ABORT 1 // ends the loop in flight
+#define LOOP_FLUSH 2 // forgets the resident images
 
 #define LOOP_STATUS_IN_FLIGHT 1 // started, and neither waited for nor aborted
 #define LOOP_STATUS_READY 2     // only the wait is missing
