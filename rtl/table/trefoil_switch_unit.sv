@@ -55,8 +55,9 @@ module trefoil_switch_unit
     logic [1:0] offset = window.is_window ? place.offset : window.low_bits;
 
     logic misaligned = is_misaligned(window.low_bits, window.is_window ? 2'd2 : access.size);
-    logic in_sram = window.is_window ? !place.beyond && window.size != 2'd3
-                                     : lies_in(access.address, RegionSram, NumBanks * BankBytes);
+    logic in_sram = window.is_window
+        ? !place.beyond && window.size != 2'd3 && (window.names_lane || window.lane == '0)
+        : lies_in(access.address, RegionSram, NumBanks * BankBytes);
     logic outside = access.address[31:28] == RegionOutside &&
                     9'(access.address[27:20]) + 9'd1 <= 9'(OutsideMib);
     bank_set_t banks = access.write && !window.is_private ? place.every_copy : 8'b1 << bank;

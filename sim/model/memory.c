@@ -32,7 +32,8 @@ static MemoryStatus locate_in_window(const Memory *memory, MemoryAccess access, 
   if (window % 4 != 0) {
     return MEMORY_MISALIGNED;
   }
-  if (element_bytes > 4) {
+  const bool stray_lane = !(window & WINDOW_NAMED_LANE) && (window >> WINDOW_LANE_SHIFT & 7);
+  if (element_bytes > 4 || stray_lane) {
     return MEMORY_BAD_ADDRESS;
   }
   const unsigned copies = 1U << (window >> WINDOW_COPIES_SHIFT & 3);

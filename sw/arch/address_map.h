@@ -28,7 +28,7 @@
 #define WINDOW_PRIVATE 0x04000000     // a store writes the lane's own copy, not all of them
 #define WINDOW_SWITCHED 0x02000000    // the lane's sub-switch applies
 #define WINDOW_NAMED_LANE 0x01000000  // act as the lane below; otherwise the core is lane 0
-#define WINDOW_LANE_SHIFT 21          // three bits
+#define WINDOW_LANE_SHIFT 21          // three bits; zero unless named, so that a wild index faults
 #define WINDOW_OFFSET_MASK 0x001fffff // 4 * the element's position, counted from the SRAM's row 0
 
 // Sub-switch n is the word at MAP_SWITCH_BASE + 4 * n; bit b is its switch for bank b.
