@@ -36,7 +36,6 @@ rtl/sequencer/trefoil_configuration_memory.sv
 rtl/sequencer/trefoil_directory.sv
 rtl/sequencer/trefoil_exits.sv
 rtl/sequencer/trefoil_handover.sv
-rtl/sequencer/trefoil_iteration_counter.sv
 rtl/sequencer/trefoil_iterations.sv
 rtl/sequencer/trefoil_loader.sv
 rtl/sequencer/trefoil_sequencer.sv
