@@ -25,6 +25,8 @@ void model_reset(Model *model) {
   model->csrs = (Csrs){0};
   model->time = model->instructions = model->timer_offset = 0;
   model->timer_compare = UINT64_MAX;
+  model->dma = (Dma){0};
+  model->mail_is_unread = false;
   model->call_stack.depth = 0;
   memset(model->memory.switches, UINT8_MAX, sizeof model->memory.switches);
   accelerator_abort(&model->accelerator);

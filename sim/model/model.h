@@ -1,6 +1,7 @@
 // model.h: the state of the golden model. It knows no cycles: time counts its own steps.
 #pragma once
 #include "sim/model/accelerator.h"
+#include "sim/model/dma.h"
 
 typedef struct {
   bool interrupts_enabled, interrupts_were_enabled; // MIE and MPIE of mstatus
@@ -39,6 +40,8 @@ typedef struct {
   Memory memory;
   Accelerator accelerator;
   uint64_t timer_offset, timer_compare;
+  Dma dma;
+  bool mail_is_unread;
 } Model;
 
 // The machine after reset, with zeroed memories and registers.

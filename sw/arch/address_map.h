@@ -41,3 +41,23 @@
 #define GENERATOR_COUNT 0x3000020c  // this store does the work, and faults at the first bad element
 #define GENERATOR_TARGET_MASK 0x781ffffc
 #define GENERATOR_COUNT_MASK 0x000fffff
+
+// The DMA engine has two channels, each with these registers. Only the status can be read.
+#define DMA_INWARD 0x30000300  // from outside memory to the SRAM
+#define DMA_OUTWARD 0x30000320 // and back
+#define DMA_OUTSIDE 0x00
+#define DMA_OUTSIDE_STRIDE 0x04
+#define DMA_SRAM 0x08
+#define DMA_SRAM_STRIDE 0x0c
+#define DMA_ROW_BYTES 0x10
+#define DMA_ROWS 0x14 // this store starts the transfer
+#define DMA_STATUS 0x18
+#define DMA_STATUS_BUSY 1
+#define DMA_STATUS_ERROR 2 // of the last transfer
+
+// The mailbox's registers, from MAP_MAILBOX_BASE. The host has the same three.
+#define MAILBOX_STATUS 0x00
+#define MAILBOX_RECEIVE 0x04
+#define MAILBOX_SEND 0x08
+#define MAILBOX_STATUS_HAS_MAIL 1
+#define MAILBOX_STATUS_UNREAD 2 // the other side has yet to receive the last word sent

@@ -1,0 +1,16 @@
+// dma.h: the DMA engine. A transfer is over as soon as it starts, so it is never seen busy.
+#pragma once
+#include "sim/model/memory.h"
+
+typedef struct {
+  uint32_t outside, outside_stride, sram, sram_stride, row_bytes;
+  bool failed;
+} DmaChannel;
+
+typedef struct {
+  DmaChannel inward, outward;
+} Dma;
+
+// Word accesses to the engine's registers. False if there is no such register to read or write.
+bool dma_load(const Dma *dma, uint32_t address, uint32_t *value);
+bool dma_store(Dma *dma, Memory *memory, uint32_t address, uint32_t value);
