@@ -1,8 +1,8 @@
 // Chooses the lanes that each bank serves: strictly by age, then lane, idling if it must.
 //
 // Contract: a bank's leader is the lowest lane among its oldest requests. It is served once it is
-//           its lane's head. With it go the later lanes of that step that do the same to the same
-//           word, unless that would pass a lane that does the opposite or is not yet a head.
+//           its lane's head. With it go the later lanes of that step that want the same word, as
+//           far as their order cannot matter: reads with reads, and writes to different bytes.
 // Timing:   combinational.
 module trefoil_bank_arbiter
   import trefoil_pkg::*;
@@ -15,42 +15,54 @@ module trefoil_bank_arbiter
   output bank_set_t                claimed_o,            // the lanes have these banks this cycle
   output lane_set_t [NumBanks-1:0] served_o,
   output lane_set_t                served_lanes_o,       // by any bank
-  output bank_set_t                writing_o,
   output row_index_t               row_o[NumBanks]       // of a claimed bank
 );
-  lane_set_t writers;
-  lane_set_t same_row[NumLanes];  // for each head, itself and the later heads with its row
+  // What a bank learns from its leader.
+  typedef struct packed {
+    lane_set_t  same_row;  // the lane itself, and the later heads with its row
+    row_index_t row;
+  } lead_t;
 
-  // Lanes in `behind` have a still older request at their head.
+  lead_t     leads[NumLanes];
+  lane_set_t must_follow[NumLanes];  // later heads that cannot share a cycle with this one
+
+  function automatic logic commute(logic [3:0] bytes, logic [3:0] other_bytes);
+    return (bytes & other_bytes) == '0 && (bytes == '0) == (other_bytes == '0);
+  endfunction
+
+  // Lanes in `behind` have a still older request at their head, so nothing is known of them.
+  // The selections are AND-OR, which takes two levels of LUTs where an index takes three.
   function automatic void serve(input lane_set_t oldest, input lane_set_t behind,
-                                output lane_set_t served, output logic writing,
-                                output row_index_t row);
-    lane_index_t leader = lowest_lane(oldest);
+                                output lane_set_t served, output row_index_t row);
+    lane_set_t leader = only_lowest(oldest);
     lane_set_t barred = from_lowest(oldest & behind);
+    lead_t lead = '0;
 
-    for (int unsigned j = 0; j < NumLanes - 1; j++) begin
-      if (oldest[j]) barred |= same_row[j] & (writers[j] ? ~writers : writers);
+    for (int unsigned j = 0; j < NumLanes; j++) begin
+      lead |= leads[j] & {$bits(lead_t){leader[j]}};
+      barred |= must_follow[j] & {NumLanes{oldest[j]}};
     end
-    served = oldest & same_row[leader] & ~barred;
-    writing = writers[leader];
-    row = head_i[leader].row;
+    served = oldest & lead.same_row & ~barred;
+    row = lead.row;
   endfunction
 
   always_comb begin
-    writers = 'x;
-    same_row = '{default: 'x};
+    leads = '{default: 'x};
+    must_follow = '{default: 'x};
     claimed_o = '0;
     served_o = '0;
     served_lanes_o = '0;
-    writing_o = '0;
     row_o = '{default: 'x};
 
     if ((waiting_i[0] | waiting_i[1] | waiting_i[2]) != '0) begin
       for (int unsigned j = 0; j < NumLanes; j++) begin
-        writers[j] = head_i[j].write;
-        same_row[j] = 8'b1 << j;
+        leads[j] = '{same_row: 8'b1 << j, row: head_i[j].row};
+        must_follow[j] = '0;
         for (int unsigned k = j + 1; k < NumLanes; k++) begin
-          same_row[j][k] = head_i[j].row == head_i[k].row;
+          if (head_i[j].row == head_i[k].row) begin
+            leads[j].same_row[k] = 1'b1;
+            must_follow[j][k] = !commute(head_i[j].bytes, head_i[k].bytes);
+          end
         end
       end
 
@@ -62,7 +74,7 @@ module trefoil_bank_arbiter
                 pending_i[1][b] != '0 ? pending_i[1][b] : pending_i[0][b],
                 pending_i[2][b] != '0 ? '0 :
                 pending_i[1][b] != '0 ? waiting_i[2] : waiting_i[2] | waiting_i[1],
-                served_o[b], writing_o[b], row_o[b]);
+                served_o[b], row_o[b]);
           served_lanes_o |= served_o[b];
         end
       end

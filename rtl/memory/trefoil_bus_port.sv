@@ -8,7 +8,9 @@
 module trefoil_bus_port
   import trefoil_pkg::*;
   import trefoil_memory_pkg::*;
-(
+#(
+  parameter bit HasOutside = 1'b1
+) (
   input  logic clk_i,
   input  logic rst_i,
 
@@ -31,32 +33,34 @@ module trefoil_bus_port
   input  logic        bus_error_i,
   input  word_t       bus_data_i
 );
-  lane_set_t   waiting_q, waiting_d;
-  lane_index_t lane_q;
-  logic        for_core_q;  // the access on the bus, or the last one
+  lane_set_t waiting_q, waiting_d;
+  lane_set_t lane_q;      // whose access is on the bus; none for the core's
+  logic      for_core_q;  // the access on the bus, or the last one
 
   assign core_done_o = bus_valid_o && bus_done_i && for_core_q;
-  assign served_o = bus_valid_o && bus_done_i && !for_core_q ? waiting_q & (8'b1 << lane_q) : '0;
-  assign waiting_d = (waiting_q & ~served_o) | issue_i;
+  assign served_o = bus_valid_o && bus_done_i ? lane_q : '0;
+  assign waiting_d = HasOutside ? (waiting_q & ~served_o) | issue_i : '0;
   assign hold_o = waiting_d != '0;
   assign idle_o = waiting_q == '0;
 
-  // The sign is the requester's business.
-  /* verilator lint_off UNUSEDSIGNAL */
-  function automatic bus_access_t on_bus(access_t access);
+  function automatic bus_access_t selected();
+    access_t access = core_access_i & {$bits(access_t){for_core_q}};
+    for (int unsigned lane = 0; lane < NumLanes; lane++) begin
+      access |= lane_access_i[lane] & {$bits(access_t){lane_q[lane]}};
+    end
     return '{write: access.write, size: access.size, address: access.address,
              bytes: bytes_at(access.address[1:0], access.size),
              data: spread(access.data, access.size)};
   endfunction
-  /* verilator lint_on UNUSEDSIGNAL */
 
   always_comb begin
     bus_access_o = 'x;
-    if (bus_valid_o) bus_access_o = on_bus(for_core_q ? core_access_i : lane_access_i[lane_q]);
+    if (bus_valid_o) bus_access_o = selected();
   end
 
   always_ff @(posedge clk_i) begin
     automatic logic lanes_ask = waiting_q != '0 && queues_empty_i;
+    automatic logic for_core = core_valid_i && !(lanes_ask && for_core_q);
 
     waiting_q <= waiting_d;
     data_valid_o <= served_o != '0;
@@ -65,8 +69,8 @@ module trefoil_bus_port
       data_o <= bus_error_i ? '0 : bus_data_i;
     end else if (lanes_ask || core_valid_i) begin
       bus_valid_o <= 1'b1;
-      for_core_q <= core_valid_i && !(lanes_ask && for_core_q);
-      lane_q <= lowest_lane(waiting_q);
+      for_core_q <= for_core;
+      lane_q <= for_core ? '0 : only_lowest(waiting_q);
     end
     if (rst_i) {waiting_q, bus_valid_o, for_core_q} <= '0;
   end

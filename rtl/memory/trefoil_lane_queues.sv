@@ -87,9 +87,10 @@ module trefoil_lane_queues
 
     always_ff @(posedge clk_i) begin
       if (step_i && valid_i[lane]) begin
-        requests[slot_o] <= '{bank: bank_i[lane], write: target_i[lane].write,
-                              row: target_i[lane].row, bytes: target_i[lane].bytes,
-                              data: target_i[lane].data};
+        automatic logic [3:0] bytes = target_i[lane].write ? target_i[lane].bytes : '0;
+
+        requests[slot_o] <= '{bank: bank_i[lane], row: target_i[lane].row, bytes: bytes,
+                              data: only_bytes(target_i[lane].data, bytes)};
       end
     end
 

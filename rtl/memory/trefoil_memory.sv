@@ -88,7 +88,7 @@ module trefoil_memory
   lane_request_t           head[NumLanes];
   slot_t                   slot;
   slot_t [NumLanes-1:0]    head_slot;
-  bank_set_t               reserved, claimed, writing;
+  bank_set_t               reserved, claimed;
   row_index_t              lane_row[NumBanks];
   logic [3:0]              lane_bytes[NumBanks];
   word_t                   lane_word[NumBanks], gathered_row[NumBanks], outside_data;
@@ -129,13 +129,11 @@ module trefoil_memory
 
   trefoil_bank_arbiter u_bank_arbiter (
     .pending_i(pending), .waiting_i(waiting), .head_i(head), .reserved_i(reserved),
-    .claimed_o(claimed), .served_o(served), .served_lanes_o(served_by_banks),
-    .writing_o(writing), .row_o(lane_row)
+    .claimed_o(claimed), .served_o(served), .served_lanes_o(served_by_banks), .row_o(lane_row)
   );
 
   trefoil_scatter_unit u_scatter_unit (
-    .head_i(head), .served_i(served), .writing_i(writing), .bytes_o(lane_bytes),
-    .data_o(lane_word)
+    .head_i(head), .served_i(served), .bytes_o(lane_bytes), .data_o(lane_word)
   );
 
   // Outside memory answers in bank 0's place, which spares every lane a ninth input.
@@ -195,7 +193,7 @@ module trefoil_memory
     .reserved_o(reserved), .access_o(granted)
   );
 
-  trefoil_bus_port u_bus_port (
+  trefoil_bus_port #(.HasOutside(OutsideBytes != 0)) u_bus_port (
     .clk_i, .rst_i, .issue_i(step_i ? outside : '0), .lane_access_i(lane_last_o),
     .queues_empty_i(queues_empty), .hold_o(hold), .idle_o(outside_idle), .served_o(served_by_bus),
     .data_o(outside_data), .data_valid_o(outside_data_valid), .core_valid_i(core_bus_valid),

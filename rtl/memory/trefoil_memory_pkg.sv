@@ -78,10 +78,9 @@ package trefoil_memory_pkg;
   // A lane's request as it waits for its banks.
   typedef struct packed {
     bank_index_t bank;   // of a read
-    logic        write;
     row_index_t  row;
-    logic [3:0]  bytes;
-    word_t       data;
+    logic [3:0]  bytes;  // none for a read
+    word_t       data;   // zero outside those bytes
   } lane_request_t;
 
   // An access that leaves the data memory. Its data lies in the byte lanes that `bytes` names.
@@ -109,6 +108,10 @@ package trefoil_memory_pkg;
   // Repeats a value through the word, so that it is in place at any aligned offset.
   function automatic word_t spread(word_t value, logic [1:0] size);
     return size[1] ? value : size[0] ? {2{value[15:0]}} : {4{value[7:0]}};
+  endfunction
+
+  function automatic word_t only_bytes(word_t word, logic [3:0] bytes);
+    return word & {{8{bytes[3]}}, {8{bytes[2]}}, {8{bytes[1]}}, {8{bytes[0]}}};
   endfunction
 
   function automatic word_t extract(word_t word, load_format_t format);
@@ -139,8 +142,7 @@ package trefoil_memory_pkg;
     return reach | reach << 4;
   endfunction
 
-  function automatic lane_index_t lowest_lane(lane_set_t lanes);
-    lane_set_t only = lanes & ~(from_lowest(lanes) << 1);
-    return {(only & 8'hf0) != '0, (only & 8'hcc) != '0, (only & 8'haa) != '0};
+  function automatic lane_set_t only_lowest(lane_set_t lanes);
+    return lanes & ~(from_lowest(lanes) << 1);
   endfunction
 endpackage
