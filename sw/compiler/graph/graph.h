@@ -54,3 +54,18 @@ typedef struct {
   unsigned step, slack;
   unsigned rows_register; // with REPEAT_ROWS: the CRF register that holds the number of rows
 } Graph;
+
+enum { GRAPH_CRF_REGISTERS = 32 };
+
+// How many of in[] the node's word takes from sources.
+static inline int graph_input_count(const GraphNode *node) {
+  if (node->op == OP_CONST) return 0;
+  return node->edge == EDGE_NONE || node->edge == EDGE_TAIL ? IN_EDGE : IN_COUNT;
+}
+
+// The field of a word that gives the source of an input.
+static inline uint16_t *graph_input_field(ContextWord *word, int input) {
+  uint16_t *const fields[IN_COUNT] = {&word->a, &word->b, &word->c, &word->predicate,
+                                      &word->edge_arg};
+  return fields[input];
+}

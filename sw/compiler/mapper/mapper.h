@@ -3,7 +3,13 @@
 #include "compiler/graph/graph.h"
 #include "support/arena.h"
 
-typedef enum { BOUND_CELLS, BOUND_LANES, BOUND_MULTIPLIERS, BOUND_RECURRENCE } BoundKind;
+typedef enum {
+  BOUND_CELLS,
+  BOUND_LANES,
+  BOUND_MULTIPLIERS,
+  BOUND_RECURRENCE,
+  BOUND_STAGES, // an iteration must fit in MACHINE_STAGES passes
+} BoundKind;
 
 // What no mapping can beat, counted before routing.
 typedef struct {
