@@ -4,7 +4,7 @@
 #   scripts/setup.sh test    also what the tests, benchmarks and linters need
 set -eu
 
-packages="make g++ clang-19 lld-19 llvm-19-dev verilator libelf-dev libjansson-dev zlib1g-dev
+packages="make g++ clang-19 lld-19 llvm-19-dev verilator libdw-dev libjansson-dev zlib1g-dev
   picolibc-riscv64-unknown-elf gcc-riscv64-unknown-elf libstb-dev"
 if [ "${1:-}" = test ]; then
   packages="$packages libcriterion-dev qemu-user libxxhash-dev cmake autoconf

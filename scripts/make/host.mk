@@ -8,7 +8,7 @@ HOST_WARNINGS := -Wall -Wextra -Wconversion -Werror
 HOST_CFLAGS   := -std=c17 -O2 -g $(HOST_WARNINGS) $(SANITIZE)
 HOST_CXXFLAGS := -std=c++17 -O1 -fno-exceptions $(HOST_WARNINGS) $(SANITIZE)
 HOST_LDFLAGS  := -fuse-ld=lld -Wl,--as-needed $(SANITIZE)
-HOST_LDLIBS   := -L$(LLVM_DIR)/lib -lLLVM-19 -ljansson -lelf -lz -lm -pthread
+HOST_LDLIBS   := -L$(LLVM_DIR)/lib -lLLVM-19 -ljansson -ldw -lelf -lz -lm -pthread
 
 HOST_SOURCES := $(sort $(shell find $(wildcard sw/arch sw/support sw/compiler sim) -name '*.c'))
 HOST_ADAPTERS := $(sort $(shell find sw/compiler -name '*.cpp'))

@@ -160,9 +160,9 @@ static Value compute(const Array *array, const Operation *operation) {
   unsigned reads = array->op_infos[operation->op].reads;
   Value read = (reads & READS_A ? operation->a : 0) | operation->b |
                (reads & READS_C ? operation->c : 0) | operation->junk;
-  return (read & VALUE_JUNK) |
-         function_unit(operation->op, (uint32_t)operation->a, (uint32_t)operation->b,
-                       (uint32_t)operation->c, operation->word->aux);
+  return (read & VALUE_JUNK) | function_unit(operation->op, (uint32_t)operation->a,
+                                             (uint32_t)operation->b, (uint32_t)operation->c,
+                                             operation->word->aux);
 }
 
 static Value test_exit(Array *array, const Operation *operation) {

@@ -1,7 +1,8 @@
 // array.h: interprets a loop's configuration step by step, as docs/configuration.md defines it.
 //
 // State that the format leaves undefined holds junk, and so does whatever is computed from it. Junk
-// carries a mark, so a mapping that depends on it is caught even when its answer happens to be right.
+// carries a mark, so a mapping that depends on it is caught even when its answer happens to be
+// right.
 #pragma once
 #include "sim/model/memory.h"
 #include "sim/model/sequencer.h"
@@ -48,7 +49,7 @@ typedef struct {
   Value registers[MACHINE_STATIC_REGISTERS + MACHINE_ROTATING_REGISTERS];
   Value pointers[MACHINE_POINTERS];
   int lane;
-  int links[SRC_STATIC];   // machine_link() of each source
+  int links[SRC_STATIC];      // machine_link() of each source
   uint8_t ops[ARRAY_OPCODES]; // what each opcode does here: itself, or nop
 } Cell;
 
@@ -67,7 +68,7 @@ typedef struct {
     uint64_t cells; // bit n: values[n] arrives
     Value values[MACHINE_MAX_CELLS];
   } arriving[ARRAY_RESULT_SLOTS]; // by the step at whose end they do
-  uint64_t last_exit; // the oldest iteration of this phase that exited
+  uint64_t last_exit;             // the oldest iteration of this phase that exited
   uint32_t junk;
 
   ArrayEffects effects; // of the latest step
@@ -87,8 +88,8 @@ static inline bool array_ended(const Array *array) { return sequencer_ended(&arr
 // Begins the current phase unless it has begun. Returns false if that phase was passed over.
 bool array_prepare(Array *array);
 
-// Executes one context of a prepared phase. The caller sees to it that the CRF is the array's if the
-// phase owns it.
+// Executes one context of a prepared phase. The caller sees to it that the CRF is the array's if
+// the phase owns it.
 void array_step(Array *array);
 
 // Runs the chain as if the core were waiting. Returns false if it has not ended after `max_steps`.

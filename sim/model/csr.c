@@ -98,7 +98,9 @@ bool csr_read(Model *model, unsigned number, uint32_t *value) {
   case CSR_MCAUSE: *value = csrs->mcause; break;
   case CSR_MTVAL: *value = csrs->mtval; break;
   case CSR_MIP: *value = observe_loop(model, csr_pending_interrupts(model)); break;
-  case CSR_LOOP_STATUS: *value = observe_loop(model, accelerator_status(&model->accelerator)); break;
+  case CSR_LOOP_STATUS:
+    *value = observe_loop(model, accelerator_status(&model->accelerator));
+    break;
   case CSR_LOOP_FAULT: *value = model->accelerator.fault_place; break;
   case CSR_LOOP_IMAGE: *value = model->accelerator.image; break;
   case CSR_MACHINE_ID: *value = machine_id(&model->machine); break;
@@ -128,7 +130,9 @@ bool csr_write(Model *model, unsigned number, uint32_t value) {
   case CSR_MTVAL: csrs->mtval = value; break;
   case CSR_STACK_LIMIT: csrs->stack_limit = value; break;
   case CSR_MCYCLE:
-  case CSR_MCYCLE + CSR_HIGH_HALF: write_counter(&csrs->cycle_offset, model->time, number, value); break;
+  case CSR_MCYCLE + CSR_HIGH_HALF:
+    write_counter(&csrs->cycle_offset, model->time, number, value);
+    break;
   case CSR_MINSTRET:
   case CSR_MINSTRET + CSR_HIGH_HALF:
     write_counter(&csrs->instret_offset, model->instructions, number, value);

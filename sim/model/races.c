@@ -41,9 +41,10 @@ void races_forget(Races *races) {
 
 static void note_bytes(Races *races, Side side, uint32_t address, unsigned count, bool write,
                        uint32_t pc) {
-  size_t word = (address < MAP_OUTSIDE_BASE
-                     ? address - MAP_SRAM_BASE
-                     : address - MAP_OUTSIDE_BASE + races->memory->sram_bytes) / 4;
+  size_t word =
+      (address < MAP_OUTSIDE_BASE ? address - MAP_SRAM_BASE
+                                  : address - MAP_OUTSIDE_BASE + races->memory->sram_bytes) /
+      4;
   WordUse *use = &races->uses[word];
   if (use->epoch != races->epoch) *use = (WordUse){.epoch = races->epoch};
   if (side == SIDE_CORE) races->pcs[word] = pc;

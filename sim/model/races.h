@@ -13,10 +13,10 @@ typedef struct WordUse WordUse;
 
 typedef struct {
   const Memory *memory;
-  WordUse *uses;    // for each word of the SRAM, then of outside memory
-  uint32_t *pcs;    // likewise: the core's latest access
+  WordUse *uses; // for each word of the SRAM, then of outside memory
+  uint32_t *pcs; // likewise: the core's latest access
   size_t words;
-  uint16_t epoch;   // uses of other epochs are forgotten
+  uint16_t epoch;     // uses of other epochs are forgotten
   ArrayAccess *ahead; // a queue of the loads that an exit may yet cancel
   size_t ahead_first, ahead_end;
   Race first;

@@ -32,12 +32,18 @@ static Iteration next_iteration(Sequencer *sequencer) {
   return next;
 }
 
+static unsigned counted_trips(const Sequencer *sequencer, const Iteration *iteration) {
+  return iteration->live && sequencer_phase(sequencer)->repeat != REPEAT_ONCE ? iteration->trips
+                                                                              : 0;
+}
+
 static void begin_pass(Sequencer *sequencer) {
   uint64_t pass = sequencer->pass;
   sequencer->context = 0;
   sequencer->iterations[(pass - sequencer_phase(sequencer)->stages) % MACHINE_STAGES] =
       (Iteration){0};
   sequencer->iterations[pass % MACHINE_STAGES] = next_iteration(sequencer);
+  sequencer->trips_made += counted_trips(sequencer, sequencer_iteration(sequencer, 0));
 }
 
 bool sequencer_begin_phase(Sequencer *sequencer) {
@@ -68,7 +74,10 @@ static void apply_kill(Sequencer *sequencer) {
   uint64_t *last = &sequencer->kills[sequencer->step % SEQUENCER_KILL_SLOTS];
   if (*last == NO_KILL) return;
   for (unsigned n = 0; n < MACHINE_STAGES; n++) {
-    if (sequencer->iterations[n].number > *last) sequencer->iterations[n].live = false;
+    Iteration *iteration = &sequencer->iterations[n];
+    if (iteration->number <= *last) continue;
+    sequencer->trips_made -= counted_trips(sequencer, iteration);
+    iteration->live = false;
   }
   sequencer->rows_left = 0;
   *last = NO_KILL;
@@ -89,7 +98,10 @@ bool sequencer_end_step(Sequencer *sequencer) {
   const Phase *phase = sequencer_phase(sequencer);
   apply_kill(sequencer);
   sequencer->step++;
-  if (sequencer->context == phase->end_context && sequencer->rows_left == 0 && !any_live_before(sequencer, phase->stages - 1)) {return true;}
+  if (sequencer->context == phase->end_context && sequencer->rows_left == 0 &&
+      !any_live_before(sequencer, phase->stages - 1)) {
+    return true;
+  }
   if (++sequencer->context == phase->contexts) {
     sequencer->pass++;
     begin_pass(sequencer);

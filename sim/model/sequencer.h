@@ -14,6 +14,7 @@ enum { SEQUENCER_FAULT_LATENCY = 3, SEQUENCER_KILL_SLOTS = 4 };
 typedef struct {
   const LoopConfig *config;
   uint32_t counters[COUNTER_REPEATS + 1];
+  uint64_t trips_made;   // by the repeating phases so far, less those that were killed
   unsigned phase;        // config->phase_count once the chain has ended
   unsigned base_context; // of the phase, within the image
   bool begun;            // the phase has read its counters, and the rest is valid
@@ -21,7 +22,7 @@ typedef struct {
   unsigned context; // within the phase
   uint64_t pass, step;
   uint32_t row_trips, trips_left, rows_left;
-  Iteration iterations[MACHINE_STAGES];  // by number, modulo MACHINE_STAGES
+  Iteration iterations[MACHINE_STAGES]; // by number, modulo MACHINE_STAGES
   uint64_t kills[SEQUENCER_KILL_SLOTS]; // by step: the last iteration to outlive it
 } Sequencer;
 

@@ -11,6 +11,8 @@ typedef struct {
   int (*run)(int argc, char **argv); // argv[0] is the name; returns the exit status
 } Command;
 
+extern const Command run_command;
+
 // Prints "trefoil NAME: MESSAGE" and a newline on stderr.
 void command_error(const Command *command, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

@@ -7,6 +7,7 @@
 #include <string.h>
 
 static const Command *const commands[] = {
+    &run_command,
     NULL,
 };
 
@@ -33,7 +34,7 @@ static bool asks_for_help(const char *word) {
   return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;
 }
 
-static int run_command(const Command *command, int argc, char **argv) {
+static int dispatch(const Command *command, int argc, char **argv) {
   const char *first = argc > 1 ? argv[1] : "";
   if (first[0] == '-' && asks_for_help(first))
     fputs(command->help, stdout);
@@ -60,7 +61,7 @@ int main(int argc, char **argv) {
 
   Suggestion suggestion = {.typed = argv[1]};
   for (const Command *const *command = commands; *command; command++) {
-    if (strcmp(argv[1], (*command)->name) == 0) return run_command(*command, argc - 1, argv + 1);
+    if (strcmp(argv[1], (*command)->name) == 0) return dispatch(*command, argc - 1, argv + 1);
     spelling_offer(&suggestion, (*command)->name);
   }
   spelling_offer(&suggestion, "--help");

@@ -22,7 +22,7 @@ typedef struct {
   json_t *stats; // of run_on() and run_with(); NULL if none were written
 } Outcome;
 
-// Files. Each test has a scratch directory of its own, which is removed when the test passes.
+// Files. Each test has a scratch directory of its own; they are removed if all tests pass.
 const char *scratch_path(const char *name);
 const char *scratch_text(const char *name, const char *text); // writes it; returns its path
 const char *scratch_bytes(const char *name, const void *bytes, size_t count);

@@ -1,0 +1,181 @@
+#include "sim/program/program.h"
+#include "arch/address_map.h"
+#include "compiler/graph/machine_json.h"
+#include "support/file.h"
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+// Far more than the memories and their debug information can need.
+enum { MAX_FILE_MIB = 512 };
+
+static const char truncated[] = "the file is truncated or damaged";
+
+static const char *check_header(const Elf32_Ehdr *header, size_t file_bytes) {
+  if (!header || header->e_machine != EM_RISCV || header->e_ident[EI_DATA] != ELFDATA2LSB) {
+    return "it was built for another processor, not for 32-bit RISC-V; compile it with 'trefoil "
+           "cc'";
+  }
+  if (header->e_type != ET_EXEC) return "it is not a linked program; link it with 'trefoil cc'";
+  if (header->e_shoff + (size_t)header->e_shnum * sizeof(Elf32_Shdr) > file_bytes) return truncated;
+  return NULL;
+}
+
+static const char *read_segments(Program *program, const uint8_t *file, size_t file_bytes) {
+  size_t count;
+  const Elf32_Phdr *headers = elf32_getphdr(program->elf);
+  if (!headers || elf_getphdrnum(program->elf, &count) != 0) return truncated;
+  for (const Elf32_Phdr *header = headers; header < headers + count; header++) {
+    if (header->p_type != PT_LOAD || header->p_memsz == 0) continue;
+    if ((size_t)header->p_offset + header->p_filesz > file_bytes ||
+        header->p_filesz > header->p_memsz) {
+      return truncated;
+    }
+    ARENA_PUSH(
+        &program->arena, program->segments, program->segment_count,
+        (Segment){header->p_paddr, header->p_memsz, file + header->p_offset, header->p_filesz});
+  }
+  return NULL;
+}
+
+static void read_symbols(Program *program, const Elf_Data *table, size_t names) {
+  const Elf32_Sym *symbols = table->d_buf;
+  for (size_t n = 0; n < table->d_size / sizeof *symbols; n++) {
+    const Elf32_Sym *symbol = &symbols[n];
+    const char *name = elf_strptr(program->elf, names, symbol->st_name);
+    if (!name || !*name || symbol->st_shndx == SHN_UNDEF) continue;
+    ARENA_PUSH(&program->arena, program->symbols, program->symbol_count,
+               (Symbol){name, symbol->st_value, symbol->st_size,
+                        ELF32_ST_TYPE(symbol->st_info) == STT_FUNC});
+  }
+}
+
+static const char *read_sections(Program *program) {
+  size_t names;
+  if (elf_getshdrstrndx(program->elf, &names) != 0) return truncated;
+  for (Elf_Scn *section = NULL; (section = elf_nextscn(program->elf, section));) {
+    const Elf32_Shdr *header = elf32_getshdr(section);
+    const Elf_Data *data = elf_getdata(section, NULL);
+    const char *name = header ? elf_strptr(program->elf, names, header->sh_name) : NULL;
+    if (!name || !data || !data->d_buf) continue;
+    if (header->sh_type == SHT_SYMTAB) read_symbols(program, data, header->sh_link);
+    if (strcmp(name, ".trefoil.info") == 0 && !program->info) {
+      program->info = json_loadb(data->d_buf, data->d_size, JSON_DISABLE_EOF_CHECK, NULL);
+      if (!program->info) return truncated;
+    }
+  }
+  if (!program->info) return "it does not name a Trefoil machine; compile it with 'trefoil cc'";
+  return machine_from_json(json_object_get(program->info, "machine"), &program->machine)
+             ? NULL
+             : truncated;
+}
+
+const char *program_open(Program *program, const char *path) {
+  *program = (Program){0};
+  struct stat status;
+  if (stat(path, &status) != 0) return strerror(errno);
+  if (S_ISDIR(status.st_mode)) return strerror(EISDIR);
+  if (!S_ISREG(status.st_mode)) return "it is not a regular file";
+  if (status.st_size >> 20 >= MAX_FILE_MIB) {
+    return arena_printf(&program->arena, "it is too large: the limit is %d MiB", MAX_FILE_MIB);
+  }
+  size_t bytes;
+  char *file = file_read(&program->arena, path, &bytes);
+  if (!file) return strerror(errno);
+  if (bytes < SELFMAG || memcmp(file, ELFMAG, SELFMAG) != 0) {
+    return "it is not an ELF file; 'trefoil cc FILES -o PROGRAM' makes a program";
+  }
+
+  elf_version(EV_CURRENT);
+  program->elf = elf_memory(file, bytes);
+  if (bytes < sizeof(Elf32_Ehdr) || elf_kind(program->elf) != ELF_K_ELF) return truncated;
+  const char *refusal = check_header(elf32_getehdr(program->elf), bytes);
+  if (!refusal) refusal = read_segments(program, (const uint8_t *)file, bytes);
+  if (!refusal) refusal = read_sections(program);
+  if (!refusal) program->dwarf = dwarf_begin_elf(program->elf, DWARF_C_READ, NULL);
+  return refusal;
+}
+
+void program_close(Program *program) {
+  dwarf_end(program->dwarf);
+  elf_end(program->elf);
+  json_decref(program->info);
+  arena_free(&program->arena);
+}
+
+static const char *describe(Arena *arena, const Machine *machine) {
+  return arena_printf(arena, "%08x (%ux%u cells, %u contexts, %u KiB SRAM)", machine_id(machine),
+                      machine->rows, machine->columns, machine->contexts,
+                      machine_sram_bytes(machine) / 1024);
+}
+
+static const char *check_segment(Arena *arena, const Segment *segment, const Machine *machine) {
+  const struct {
+    const char *name;
+    uint32_t base, bytes;
+  } memories[] = {{"instruction memory", MAP_CODE_BASE, machine->code_bytes},
+                  {"SRAM", MAP_SRAM_BASE, machine_sram_bytes(machine)},
+                  {"outside memory", MAP_OUTSIDE_BASE, machine->outside_bytes}};
+  for (size_t n = 0; n < sizeof memories / sizeof *memories; n++) {
+    uint32_t offset = segment->address - memories[n].base;
+    if (offset >= MAP_REGION_BYTES) continue;
+    size_t needed = (size_t)offset + segment->bytes;
+    if (needed <= memories[n].bytes) return NULL;
+    return arena_printf(arena, "it is too large: it needs %zu bytes of %s, and the machine has %u",
+                        needed, memories[n].name, memories[n].bytes);
+  }
+  return arena_printf(arena, "it has a segment at 0x%08x, where there is no memory",
+                      segment->address);
+}
+
+const char *program_check_fit(Program *program, const Machine *machine) {
+  Arena *arena = &program->arena;
+  if (machine_id(&program->machine) != machine_id(machine)) {
+    return arena_printf(arena, "it was built for another machine, %s; this is %s. Compile it again",
+                        describe(arena, &program->machine), describe(arena, machine));
+  }
+  for (size_t n = 0; n < program->segment_count; n++) {
+    const char *refusal = check_segment(arena, &program->segments[n], machine);
+    if (refusal) return refusal;
+  }
+  uint32_t entry = elf32_getehdr(program->elf)->e_entry;
+  if (entry == MAP_CODE_BASE) return NULL;
+  return arena_printf(arena, "its entry point is 0x%08x, but the core starts at 0x%08x", entry,
+                      MAP_CODE_BASE);
+}
+
+uint32_t program_checksum(const Program *program) {
+  uLong sum = 0;
+  for (size_t n = 0; n < program->segment_count; n++) {
+    sum = crc32(sum, program->segments[n].contents, program->segments[n].content_bytes);
+  }
+  return (uint32_t)sum;
+}
+
+const Symbol *program_symbol_named(const Program *program, const char *name) {
+  for (size_t n = 0; n < program->symbol_count; n++) {
+    if (strcmp(program->symbols[n].name, name) == 0) return &program->symbols[n];
+  }
+  return NULL;
+}
+
+const Symbol *program_symbol_at(const Program *program, uint32_t address) {
+  for (size_t n = 0; n < program->symbol_count; n++) {
+    const Symbol *symbol = &program->symbols[n];
+    if (address - symbol->address < symbol->bytes) return symbol;
+  }
+  return NULL;
+}
+
+json_t *program_loops(const Program *program) { return json_object_get(program->info, "loops"); }
+
+json_t *program_loop_at(const Program *program, uint32_t image) {
+  json_t *loops = program_loops(program);
+  for (size_t n = 0; n < json_array_size(loops); n++) {
+    const char *name = json_string_value(json_object_get(json_array_get(loops, n), "symbol"));
+    const Symbol *symbol = name ? program_symbol_named(program, name) : NULL;
+    if (symbol && symbol->address == image) return json_array_get(loops, n);
+  }
+  return NULL;
+}

@@ -1,0 +1,47 @@
+// program.h: a compiled program, read from its ELF file.
+#pragma once
+#include "arch/machine.h"
+#include "support/arena.h"
+#include <elfutils/libdw.h>
+#include <jansson.h>
+
+typedef struct {
+  uint32_t address, bytes; // in memory, where zeros follow the contents
+  const uint8_t *contents;
+  uint32_t content_bytes;
+} Segment;
+
+typedef struct {
+  const char *name;
+  uint32_t address, bytes;
+  bool is_function;
+} Symbol;
+
+// All zeros is a program with no contents, symbols or loops.
+typedef struct {
+  Arena arena;
+  Elf *elf;
+  Dwarf *dwarf;    // NULL if it was stripped
+  json_t *info;    // the section .trefoil.info
+  Machine machine; // that it was compiled for
+  Segment *segments;
+  size_t segment_count;
+  Symbol *symbols;
+  size_t symbol_count;
+} Program;
+
+// These return NULL, or why the program is unusable. Close it in either case.
+const char *program_open(Program *program, const char *path);
+const char *program_check_fit(Program *program, const Machine *machine);
+void program_close(Program *program);
+
+// Of all that is loaded; it ties statistics to their program.
+uint32_t program_checksum(const Program *program);
+
+// NULL if there is none.
+const Symbol *program_symbol_named(const Program *program, const char *name);
+const Symbol *program_symbol_at(const Program *program, uint32_t address);
+
+// The compiler's remarks, and the one for the loop whose image is at `image`, if any.
+json_t *program_loops(const Program *program);
+json_t *program_loop_at(const Program *program, uint32_t image);

@@ -1,0 +1,115 @@
+#include "sim/program/source_map.h"
+#include <dwarf.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Clang writes no address index, so each unit is asked in turn.
+static bool find_unit(const Program *program, uint32_t pc, Dwarf_Die *unit) {
+  Dwarf_CU *cursor = NULL;
+  while (dwarf_get_units(program->dwarf, cursor, &cursor, NULL, NULL, unit, NULL) == 0) {
+    if (dwarf_haspc(unit, pc) == 1) return true;
+  }
+  return false;
+}
+
+static const char *unit_directory(Dwarf_Die *unit) {
+  Dwarf_Attribute attribute;
+  return dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
+}
+
+static const char *as_typed(Dwarf_Die *unit, const char *path) {
+  const char *directory = unit_directory(unit);
+  if (!path || !directory) return path;
+  size_t length = strlen(directory);
+  return strncmp(path, directory, length) == 0 && path[length] == '/' ? path + length + 1 : path;
+}
+
+static unsigned number_of(Dwarf_Die *die, unsigned name) {
+  Dwarf_Attribute attribute;
+  Dwarf_Word value = 0;
+  dwarf_formudata(dwarf_attr(die, name, &attribute), &value);
+  return (unsigned)value;
+}
+
+static SourcePlace call_site(Dwarf_Die *unit, Dwarf_Die *inlined) {
+  Dwarf_Files *files = NULL;
+  dwarf_getsrcfiles(unit, &files, NULL);
+  const char *file = dwarf_filesrc(files, number_of(inlined, DW_AT_call_file), NULL, NULL);
+  return (SourcePlace){as_typed(unit, file), number_of(inlined, DW_AT_call_line), NULL};
+}
+
+static bool enter_scope_at(Dwarf_Die *scope, uint32_t pc) {
+  int status = dwarf_child(scope, scope);
+  while (status == 0 && dwarf_haspc(scope, pc) != 1) status = dwarf_siblingof(scope, scope);
+  return status == 0;
+}
+
+unsigned source_of_instruction(const Program *program, uint32_t pc,
+                               SourcePlace places[SOURCE_MAX_INLINING]) {
+  const Symbol *symbol = program_symbol_at(program, pc);
+  places[0] = (SourcePlace){.function = symbol ? symbol->name : NULL};
+  Dwarf_Die unit;
+  if (!program->dwarf || !find_unit(program, pc, &unit)) return 1;
+
+  unsigned count = 1;
+  for (Dwarf_Die scope = unit; enter_scope_at(&scope, pc);) {
+    if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine) {
+      SourcePlace caller = call_site(&unit, &scope);
+      caller.function = places[0].function;
+      if (count < SOURCE_MAX_INLINING) count++;
+      memmove(&places[2], &places[1], (count - 2) * sizeof *places);
+      places[1] = caller;
+    }
+    if (dwarf_diename(&scope)) places[0].function = dwarf_diename(&scope);
+  }
+
+  Dwarf_Line *line = dwarf_getsrc_die(&unit, pc);
+  int number = 0;
+  dwarf_lineno(line, &number);
+  places[0].file = as_typed(&unit, dwarf_linesrc(line, NULL, NULL));
+  places[0].line = (unsigned)number;
+  return count;
+}
+
+static SourcePlace place_in(const json_t *object) {
+  return (SourcePlace){json_string_value(json_object_get(object, "file")),
+                       (unsigned)json_integer_value(json_object_get(object, "line")),
+                       json_string_value(json_object_get(object, "function"))};
+}
+
+SourcePlace source_of_loop(const Program *program, uint32_t image) {
+  SourcePlace place = place_in(program_loop_at(program, image));
+  const Symbol *symbol = program_symbol_at(program, image);
+  if (!place.function && symbol) place.function = symbol->name;
+  return place;
+}
+
+SourcePlace source_of_operation(const Program *program, uint32_t image, unsigned context,
+                                unsigned cell) {
+  SourcePlace loop = source_of_loop(program, image);
+  const json_t *sources = json_object_get(program_loop_at(program, image), "sources");
+  for (size_t n = 0; n < json_array_size(sources); n++) {
+    const json_t *source = json_array_get(sources, n);
+    SourcePlace place = place_in(source);
+    if (json_integer_value(json_object_get(source, "context")) == context &&
+        json_integer_value(json_object_get(source, "cell")) == cell && place.file && place.line) {
+      return (SourcePlace){place.file, place.line, loop.function};
+    }
+  }
+  return loop;
+}
+
+const char *source_directory(const Program *program) {
+  const Symbol *main = program_symbol_named(program, "main");
+  Dwarf_Die unit;
+  return main && program->dwarf && find_unit(program, main->address, &unit) ? unit_directory(&unit)
+                                                                            : NULL;
+}
+
+const char *source_describe(Arena *arena, SourcePlace place, uint32_t address) {
+  const char *where = arena_printf(arena, "0x%08x", address);
+  if (place.file) {
+    where = place.line ? arena_printf(arena, "%s:%u", place.file, place.line) : place.file;
+  }
+  return place.function ? arena_printf(arena, "%s, in %s", where, place.function) : where;
+}

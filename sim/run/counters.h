@@ -1,0 +1,55 @@
+// counters.h: where a run's cycles went. On the model alone, a cycle is one of its steps.
+#pragma once
+#include "arch/address_map.h"
+#include "arch/machine.h"
+#include "support/arena.h"
+
+// As activity_e in the RTL.
+typedef enum {
+  ACTIVITY_IDLE,
+  ACTIVITY_LOAD,
+  ACTIVITY_INIT,
+  ACTIVITY_KERNEL,
+  ACTIVITY_READY,
+  ACTIVITY_FINAL,
+  ACTIVITY_COUNT,
+} Activity;
+
+typedef struct {
+  uint32_t image;
+  uint64_t calls, iterations;
+  uint64_t cycles[ACTIVITY_COUNT];
+  uint64_t conflict_cycles, outside_cycles, overlap_instructions;
+  uint64_t bank_conflicts[MAP_BANKS];
+  uint64_t *access_conflicts; // [context * MACHINE_LANES + lane]
+} LoopCounters;
+
+// Equal stretches of the run. They double in length whenever there would be too many.
+enum { TIMELINE_SLICES = 1024 };
+typedef struct {
+  uint64_t cycles[ACTIVITY_COUNT];
+  uint64_t overlap_instructions;
+  uint64_t waiting_cycles; // of the core, in start and wait instructions
+} Slice;
+
+enum { COUNTERS_RECENT_LOOPS = 61 };
+
+typedef struct {
+  Arena arena;
+  Machine machine;
+  uint64_t cycles, instructions;
+  LoopCounters **loops; // in the order of their first use
+  size_t loop_count;
+  LoopCounters *recent_loops[COUNTERS_RECENT_LOOPS];
+  uint64_t *instruction_cycles; // for each word of the code: the cycles until it retired
+  unsigned slice_shift;         // log2 of a slice's cycles
+  Slice slices[TIMELINE_SLICES];
+} Counters;
+
+void counters_open(Counters *counters, const Machine *machine);
+void counters_close(Counters *counters);
+
+LoopCounters *counters_loop(Counters *counters, uint32_t image);
+
+// The slice that holds the present cycle. Idle cycles are not counted in it.
+Slice *counters_slice(Counters *counters);

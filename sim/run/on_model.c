@@ -1,0 +1,74 @@
+#include "sim/run/on_model.h"
+#include "sim/model/csr.h"
+#include "sim/model/trap.h"
+
+enum { REGISTER_A0 = 10 };
+
+static void step_array(Run *run) {
+  Accelerator *accelerator = &run->model->accelerator;
+  if (!accelerator_can_advance(accelerator)) return;
+  static const Activity activities[] = {[LOOP_STARTING] = ACTIVITY_INIT,
+                                        [LOOP_RELEASED] = ACTIVITY_KERNEL,
+                                        [LOOP_FINISHING] = ACTIVITY_FINAL};
+  const Sequencer *sequencer = &accelerator->array->sequencer;
+  Activity activity =
+      sequencer_phase(sequencer)->owns_crf ? activities[accelerator->state] : ACTIVITY_KERNEL;
+  counters_loop(&run->counters, accelerator->image)->cycles[activity]++;
+  counters_slice(&run->counters)->cycles[activity]++;
+  accelerator_advance(accelerator);
+}
+
+static CoreStatus break_to_host(Run *run) {
+  Model *model = run->model;
+  if (!run_at_host_call(run)) return core_trap(model, CAUSE_BREAKPOINT, model->pc);
+  uint32_t result = run_host_call(run);
+  return core_retire(model, REGISTER_A0, result);
+}
+
+static CoreStatus sleep_until_interrupt(Run *run) {
+  Model *model = run->model;
+  run->sleeping = !(csr_pending_interrupts(model) & model->csrs.mie);
+  if (!run->sleeping) return core_retire(model, 0, 0);
+  run_check_sleep(run);
+  return CORE_SLEEPS;
+}
+
+static CoreStatus step_core(Run *run) {
+  Model *model = run->model;
+  if (model->csrs.interrupts_enabled && !run->sleeping) {
+    uint32_t cause = core_interrupt_cause(model, csr_pending_interrupts(model));
+    if (cause) return core_trap(model, cause, 0);
+  }
+  CoreStatus status = core_step(model);
+  if (status == CORE_BREAKS) return break_to_host(run);
+  return status == CORE_SLEEPS ? sleep_until_interrupt(run) : status;
+}
+
+static CoreStatus step_beside_loop(Run *run) {
+  Accelerator *accelerator = &run->model->accelerator;
+  step_array(run);
+  bool in_kernel = accelerator->state == LOOP_RELEASED && accelerator_can_advance(accelerator);
+  CoreStatus status = step_core(run);
+  if (status == CORE_BLOCKED) counters_slice(&run->counters)->waiting_cycles++;
+  if (status == CORE_RETIRED && in_kernel) {
+    counters_loop(&run->counters, accelerator->image)->overlap_instructions++;
+    counters_slice(&run->counters)->overlap_instructions++;
+  }
+  run_check_loop(run);
+  if (accelerator->state == LOOP_IDLE) run_count_call(run);
+  return status;
+}
+
+void run_on_model(Run *run, uint64_t until) {
+  Model *model = run->model;
+  Counters *counters = &run->counters;
+  while (run->state == RUN_GOING && counters->cycles < until) {
+    uint32_t offset = model->pc - MAP_CODE_BASE;
+    if (offset < model->machine.code_bytes) counters->instruction_cycles[offset / 4]++;
+    CoreStatus status =
+        model->accelerator.state == LOOP_IDLE ? step_core(run) : step_beside_loop(run);
+    if (status == CORE_TRAPPED) run_check_trap(run);
+    model->time = ++counters->cycles;
+  }
+  counters->instructions = model->instructions;
+}

@@ -1,0 +1,109 @@
+#include "sim/run/stats.h"
+#include "sim/program/source_map.h"
+
+// Names come from the program file, and JSON holds only UTF-8.
+static json_t *text_or(const char *text, const char *otherwise) {
+  json_t *string = text ? json_string(text) : NULL;
+  return string ? string : json_string(otherwise);
+}
+
+static void set_count(json_t *object, const char *key, uint64_t count) {
+  json_object_set_new(object, key, json_integer((json_int_t)count));
+}
+
+static void append_count(json_t *list, uint64_t count) {
+  json_array_append_new(list, json_integer((json_int_t)count));
+}
+
+static json_t *access_conflicts(const Machine *machine, const LoopCounters *loop) {
+  json_t *list = json_array();
+  for (unsigned cell = 0; cell < machine_cells(machine); cell++) {
+    int lane = machine_lane_of(machine, cell);
+    for (unsigned context = 0; lane >= 0 && context < machine->contexts; context++) {
+      uint64_t cycles = loop->access_conflicts[context * MACHINE_LANES + (unsigned)lane];
+      if (cycles == 0) continue;
+      json_array_append_new(list, json_pack("{sisisI}", "context", context, "cell", cell, "cycles",
+                                            (json_int_t)cycles));
+    }
+  }
+  return list;
+}
+
+static json_t *loop_json(const Run *run, const LoopCounters *loop) {
+  SourcePlace place = source_of_loop(run->program, loop->image);
+  json_t *json =
+      json_pack("{sosisosI}", "file", text_or(place.file, ""), "line", place.line, "function",
+                text_or(place.function, ""), "image", (json_int_t)loop->image);
+  json_t *remark = program_loop_at(run->program, loop->image);
+  static const char *const from_remark[] = {"ii", "unroll", "runtime"};
+  for (size_t n = 0; n < sizeof from_remark / sizeof *from_remark; n++) {
+    json_t *value = json_object_get(remark, from_remark[n]);
+    if (value) json_object_set(json, from_remark[n], value);
+  }
+  set_count(json, "calls", loop->calls);
+  set_count(json, "iterations", loop->iterations);
+  set_count(json, "load_cycles", loop->cycles[ACTIVITY_LOAD]);
+  set_count(json, "init_cycles", loop->cycles[ACTIVITY_INIT]);
+  set_count(json, "kernel_cycles", loop->cycles[ACTIVITY_KERNEL]);
+  set_count(json, "final_cycles", loop->cycles[ACTIVITY_FINAL]);
+  set_count(json, "conflict_cycles", loop->conflict_cycles);
+  set_count(json, "outside_cycles", loop->outside_cycles);
+  set_count(json, "overlap_instructions", loop->overlap_instructions);
+  json_t *banks = json_array();
+  for (unsigned bank = 0; bank < MAP_BANKS; bank++) append_count(banks, loop->bank_conflicts[bank]);
+  json_object_set_new(json, "bank_conflicts", banks);
+  json_object_set_new(json, "access_conflicts", access_conflicts(&run->model->machine, loop));
+  return json;
+}
+
+// Runs of instructions that took any cycles: [{"pc", "cycles": [one for each instruction]}].
+static json_t *profile_json(const Counters *counters) {
+  json_t *profile = json_array(), *cycles = NULL;
+  for (uint32_t index = 0; index < counters->machine.code_bytes / 4; index++) {
+    if (counters->instruction_cycles[index] == 0) {
+      cycles = NULL;
+      continue;
+    }
+    if (!cycles) {
+      cycles = json_array();
+      json_array_append_new(profile,
+                            json_pack("{siso}", "pc", MAP_CODE_BASE + 4 * index, "cycles", cycles));
+    }
+    append_count(cycles, counters->instruction_cycles[index]);
+  }
+  return profile;
+}
+
+static json_t *timeline_json(Counters *counters) {
+  const Slice *last = counters_slice(counters);
+  json_t *load = json_array(), *init = json_array(), *kernel = json_array(), *final = json_array();
+  json_t *waiting = json_array(), *overlap = json_array();
+  for (const Slice *slice = counters->slices; slice <= last; slice++) {
+    append_count(load, slice->cycles[ACTIVITY_LOAD]);
+    append_count(init, slice->cycles[ACTIVITY_INIT]);
+    append_count(kernel, slice->cycles[ACTIVITY_KERNEL]);
+    append_count(final, slice->cycles[ACTIVITY_FINAL]);
+    append_count(waiting, slice->waiting_cycles);
+    append_count(overlap, slice->overlap_instructions);
+  }
+  return json_pack("{sIsosososososo}", "slice_cycles", (json_int_t)1 << counters->slice_shift,
+                   "load", load, "init", init, "kernel", kernel, "final", final, "waiting", waiting,
+                   "overlap", overlap);
+}
+
+json_t *stats_json(Run *run, const char *engine) {
+  if (run->model->accelerator.state != LOOP_IDLE) run_count_call(run);
+  Counters *counters = &run->counters;
+  json_t *stats = json_pack("{sisssI}", "format", 1, "engine", engine, "program",
+                            (json_int_t)program_checksum(run->program));
+  set_count(stats, "cycles", counters->cycles);
+  set_count(stats, "instructions", counters->instructions);
+  json_t *loops = json_array();
+  for (size_t n = 0; n < counters->loop_count; n++) {
+    json_array_append_new(loops, loop_json(run, counters->loops[n]));
+  }
+  json_object_set_new(stats, "loops", loops);
+  json_object_set_new(stats, "timeline", timeline_json(counters));
+  json_object_set_new(stats, "profile", profile_json(counters));
+  return stats;
+}

@@ -1,0 +1,126 @@
+#include "sim/run/stats.h"
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_LOOPS = 12, MAX_NAME_BYTES = 40 };
+
+typedef struct {
+  const char *heading, *key;
+} Column;
+
+static const Column columns[] = {
+    {"II", "ii"},
+    {"calls", "calls"},
+    {"iterations", "iterations"},
+    {"load", "load_cycles"},
+    {"init", "init_cycles"},
+    {"kernel", "kernel_cycles"},
+    {"final", "final_cycles"},
+    {"conflict", "conflict_cycles"},
+    {"overlap", "overlap_instructions"},
+};
+enum { COLUMNS = 1 + sizeof columns / sizeof *columns };
+
+typedef struct {
+  json_int_t cycles;
+  const char *cells[COLUMNS];
+} Row;
+
+static json_int_t count_of(const json_t *object, const char *key) {
+  return json_integer_value(json_object_get(object, key));
+}
+
+static const char *text_of(const json_t *object, const char *key) {
+  return json_string_value(json_object_get(object, key));
+}
+
+static const char *grouped(Arena *arena, json_int_t count) {
+  const char *groups = "";
+  for (; count >= 1000; count /= 1000)
+    groups = arena_printf(arena, ",%03lld%s", count % 1000, groups);
+  return arena_printf(arena, "%lld%s", count, groups);
+}
+
+static bool continues_character(char byte) { return (byte & 0xc0) == 0x80; }
+
+static int characters(const char *text) {
+  int count = 0;
+  for (; *text; text++) count += !continues_character(*text);
+  return count;
+}
+
+static const char *loop_name(Arena *arena, const json_t *loop) {
+  const char *file = text_of(loop, "file"), *slash = strrchr(file, '/');
+  char *name = *file ? arena_printf(arena, "%s:%lld %s", slash ? slash + 1 : file,
+                                    count_of(loop, "line"), text_of(loop, "function"))
+                     : arena_printf(arena, "0x%08llx %s", count_of(loop, "image"),
+                                    text_of(loop, "function"));
+  for (char *byte = name; *byte; byte++) {
+    if (iscntrl((unsigned char)*byte)) *byte = '?';
+    if (byte - name >= MAX_NAME_BYTES && !continues_character(*byte)) {
+      return arena_printf(arena, "%.*s...", (int)(byte - name), name);
+    }
+  }
+  return name;
+}
+
+static Row loop_row(Arena *arena, const json_t *loop) {
+  Row row = {count_of(loop, "load_cycles") + count_of(loop, "init_cycles") +
+                 count_of(loop, "kernel_cycles") + count_of(loop, "final_cycles"),
+             {loop_name(arena, loop)}};
+  for (size_t n = 1; n < COLUMNS; n++) {
+    const json_t *value = json_object_get(loop, columns[n - 1].key);
+    row.cells[n] = value ? grouped(arena, json_integer_value(value)) : "-";
+  }
+  return row;
+}
+
+static int busiest_first(const void *left, const void *right) {
+  const Row *a = left, *b = right;
+  if (a->cycles != b->cycles) return a->cycles < b->cycles ? 1 : -1;
+  return strcmp(a->cells[0], b->cells[0]);
+}
+
+static const char *aligned(Arena *arena, const Row *rows, size_t count) {
+  int widths[COLUMNS] = {0};
+  for (const Row *row = rows; row < rows + count; row++) {
+    for (size_t n = 0; n < COLUMNS; n++) {
+      if (characters(row->cells[n]) > widths[n]) widths[n] = characters(row->cells[n]);
+    }
+  }
+  const char *text = "";
+  for (const Row *row = rows; row < rows + count; row++) {
+    text = arena_printf(arena, "%s\n%s%*s", text, row->cells[0],
+                        widths[0] - characters(row->cells[0]), "");
+    for (size_t n = 1; n < COLUMNS; n++)
+      text = arena_printf(arena, "%s  %*s", text, widths[n], row->cells[n]);
+  }
+  return text;
+}
+
+const char *stats_table(Arena *arena, const json_t *stats) {
+  const json_t *loops = json_object_get(stats, "loops");
+  size_t count = json_array_size(loops);
+  Row *rows = ARENA_NEW(arena, Row, count + 1);
+  rows[0].cells[0] = "loop";
+  for (size_t n = 1; n < COLUMNS; n++) rows[0].cells[n] = columns[n - 1].heading;
+  json_int_t on_array = 0, cycles = count_of(stats, "cycles");
+  for (size_t n = 0; n < count; n++) {
+    rows[n + 1] = loop_row(arena, json_array_get(loops, n));
+    on_array += rows[n + 1].cycles;
+  }
+  qsort(rows + 1, count, sizeof *rows, busiest_first);
+
+  const char *text = arena_printf(
+      arena, "%s %s, %s instructions", grouped(arena, cycles),
+      strcmp(text_of(stats, "engine"), "rtl") == 0 ? "cycles" : "model steps (not cycles)",
+      grouped(arena, count_of(stats, "instructions")));
+  if (count == 0) return arena_printf(arena, "%s; no loop ran on the array\n", text);
+  size_t shown = count < MAX_LOOPS ? count : MAX_LOOPS;
+  text = arena_printf(arena, "%s; the array was busy for %.1f %%\n%s\n", text,
+                      100.0 * (double)on_array / (double)cycles, aligned(arena, rows, shown + 1));
+  return shown == count ? text
+                        : arena_printf(arena, "%sand %zu shorter loops; --stats has them all\n",
+                                       text, count - shown);
+}
