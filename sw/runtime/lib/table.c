@@ -1,6 +1,6 @@
 // table.c: the tables that a program makes for itself, through <trefoil.h>. Each is a block of the
 // heap, whose address is kept in the word before the table's first row.
-#include "heap.h"
+#include "runtime/system/heap.h"
 #include "table_layout.h"
 #include <stdlib.h>
 #include <trefoil.h>
@@ -21,7 +21,7 @@ static uint32_t allocate(size_t count, size_t size, unsigned copies) {
     return 0;
   }
   for (unsigned tried = copies ? copies : MAP_BANKS; tried && tried >= copies; tried /= 2) {
-    void *block = __trefoil_sram_malloc(table_bytes(count, size, tried) + MAP_ROW_BYTES);
+    void *block = __rt_heap_allocate(HEAP_SRAM, table_bytes(count, size, tried) + MAP_ROW_BYTES, 1);
     if (block) {
       const uint32_t rows = table_first_row((uintptr_t)block + sizeof block);
       *block_of(rows) = block;

@@ -1,36 +1,19 @@
 #include "table_scratch.h"
-#include "heap.h"
+#include "runtime/system/heap.h"
 #include "table_layout.h"
 #include <trefoil.h>
 
-// Left free for the merge and for interrupt handlers.
-enum { STACK_HEADROOM_BYTES = 2048 };
-
-// What is on loan from the heap. It all goes back with the last table.
-static struct {
-  uint32_t tables, bytes, end;
-} loan;
-
-// Returns the first row, or 0.
+// Returns the first row, or 0. The word before it keeps the address of the heap's block.
 static uint32_t borrow(uint32_t bytes) {
-  const uint32_t start = (uintptr_t)__trefoil_sram_sbrk(0);
-  const uint32_t rows = table_first_row(start);
-  const uint32_t end = rows + bytes;
-  if (end + STACK_HEADROOM_BYTES > (uintptr_t)__builtin_frame_address(0) ||
-      !__trefoil_sram_sbrk((ptrdiff_t)(end - start))) {
-    return 0;
-  }
-  // If an interrupt handler's malloc has moved the break, what lies below it cannot go back.
-  loan.bytes = (start == loan.end ? loan.bytes : 0) + end - start;
-  loan.end = end;
-  loan.tables++;
+  void *block = __rt_heap_extend(bytes + MAP_ROW_BYTES);
+  if (!block) return 0;
+  const uint32_t rows = table_first_row((uintptr_t)block + sizeof block);
+  ((void **)rows)[-1] = block;
   return rows;
 }
 
 void __trefoil_release(uint32_t window) {
-  if (!window || --loan.tables) return;
-  if ((uintptr_t)__trefoil_sram_sbrk(0) == loan.end) __trefoil_sram_sbrk(-(ptrdiff_t)loan.bytes);
-  loan.bytes = 0;
+  if (window) __rt_heap_release(((void **)table_rows(window))[-1]);
 }
 
 uint32_t __trefoil_replicate(const void *source, uint32_t count, uint32_t size, uint32_t copies) {

@@ -1,0 +1,34 @@
+// The first instructions of every program. The loader has placed the data and zeroed .bss.
+#include "arch/isa.h"
+
+  .section .text.entry.first, "ax"
+  .globl _start
+  .type _start, @function
+_start:
+  .option push
+  .option norelax
+  la gp, __global_pointer$
+  .option pop
+  la tp, __tls_base
+  la sp, __stack
+  la t0, __heap_start
+  csrw CSR_STACK_LIMIT, t0
+  la t0, __trefoil_unhandled_trap
+  csrw mtvec, t0
+  li ra, 0
+  tail __rt_start
+  .size _start, . - _start
+
+// `trefoil run` knows this name, and reports a trap that would come here with its source line.
+// Elsewhere the program reports it, on a fresh stack because the old one may be the cause.
+  .globl __trefoil_unhandled_trap
+  .type __trefoil_unhandled_trap, @function
+__trefoil_unhandled_trap:
+  csrwi CSR_LOOP_ABORT, 1
+  csrw CSR_STACK_LIMIT, zero
+  la sp, __stack
+  csrr a0, mcause
+  csrr a1, mepc
+  csrr a2, mtval
+  tail __rt_report_trap
+  .size __trefoil_unhandled_trap, . - __trefoil_unhandled_trap

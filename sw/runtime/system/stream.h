@@ -1,0 +1,34 @@
+// stream.h: buffered files. The C library's printf, scanf and ungetc reach them a character at a
+// time through the callbacks of its FILE; fread and fwrite move whole blocks.
+#pragma once
+#include <stdbool.h>
+#include <stdio.h>
+#include <sys/types.h>
+
+enum { STREAM_BUFFER_BYTES = 512 };
+
+typedef struct Stream {
+  struct __file_ext library; // first, so that a FILE pointer is a Stream pointer
+  struct Stream *next;       // among the open ones
+  int descriptor;
+  int buffering; // _IOFBF, _IOLBF or _IONBF
+  bool allocated;
+  size_t unread, filled; // while reading, buffer[unread..filled) is ahead of the program
+  size_t unwritten;      // while writing, buffer[0..unwritten) is ahead of the file
+  char *buffer;
+} Stream;
+
+// NULL for the library's own kinds of FILE, such as sprintf's.
+Stream *__rt_stream_of(FILE *file);
+
+// Starts the stream afresh, given open()'s flags, and has exit() flush it.
+void __rt_stream_attach(Stream *stream, int descriptor, int flags);
+// Flushes it and closes its descriptor. Returns 0 or EOF.
+int __rt_stream_detach(Stream *stream);
+
+// Both return the number of bytes moved, and set the end-of-file and error flags.
+size_t __rt_stream_read(Stream *stream, char *data, size_t bytes);
+size_t __rt_stream_write(Stream *stream, const char *data, size_t bytes);
+
+// Where the program is in the file, counting buffered bytes; -1 if the file cannot seek.
+off_t __rt_stream_position(Stream *stream);
