@@ -7,7 +7,8 @@ CORE_C_FILES := $(shell find sw tb -name '*.c' \( -path 'sw/runtime/*' -o -path 
 TIDY_STAMPS  := $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(FILES)))
 SCRIPTS      := $(sort $(shell find scripts tb -name '*.sh') .ci/run)
 
-TIDY_FLAGS = -std=c17 $(HOST_CPPFLAGS) $(MACHINE_DEFINES) -DBUILD_DIRECTORY='"$(BUILD)"'
+TIDY_FLAGS = -std=c17 $(HOST_CPPFLAGS) $(MACHINE_DEFINES) $(TOOLCHAIN_DEFINES) \
+             -DBUILD_DIRECTORY='"$(BUILD)"'
 $(CORE_C_FILES:%=$(BUILD)/lint/%.ok): TIDY_FLAGS = $(CORE_CPPFLAGS) -idirafter /usr/include
 
 $(BUILD)/lint/%.ok: % .clang-tidy $(filter %.h,$(FILES))

@@ -12,6 +12,7 @@ typedef struct {
 } Command;
 
 extern const Command run_command;
+extern const Command cc_command, ar_command, ranlib_command;
 
 // Prints "trefoil NAME: MESSAGE" and a newline on stderr.
 void command_error(const Command *command, const char *format, ...)

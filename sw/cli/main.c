@@ -7,7 +7,10 @@
 #include <string.h>
 
 static const Command *const commands[] = {
+    &cc_command,
     &run_command,
+    &ar_command,
+    &ranlib_command,
     NULL,
 };
 

@@ -1,0 +1,71 @@
+// cc.c: `trefoil cc`.
+#include "cli/commands.h"
+#include "cli/version.h"
+#include "compiler/driver/driver.h"
+#include "support/file.h"
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+// Found from the tool's own place, so that an installation can be moved.
+static const char *runtime_directory(Arena *arena) {
+  char *prefix = arena_alloc(arena, PATH_MAX);
+  if (readlink("/proc/self/exe", prefix, PATH_MAX - 1) < 0) return NULL;
+  for (int level = 0; level < 2; level++) {
+    char *slash = strrchr(prefix, '/');
+    if (slash) *slash = '\0';
+  }
+  const char *directory = arena_printf(arena, "%s/lib/trefoil", prefix);
+  return access(directory, R_OK) == 0 ? directory : NULL;
+}
+
+static int compile(Arena *arena, Job *job) {
+  Driver driver = {arena, job, runtime_directory(arena), NULL, stderr};
+  if (!driver.runtime) return !driver_fail(&driver, "../lib/trefoil is missing beside the tool");
+  driver.scratch = file_scratch_directory(arena);
+  if (!driver.scratch)
+    return !driver_fail(&driver, "cannot make a temporary directory: %s", strerror(errno));
+  bool done = driver_run(&driver);
+  file_remove_tree(driver.scratch);
+  return !done;
+}
+
+static int run(int argc, char **argv) {
+  (void)argc;
+  Arena arena = {0};
+  Job job = {.stage = STAGE_PROGRAM, .offload.machine = machine_built()};
+  const char *complaint = job_parse(&arena, &job, (const char *const *)argv + 1);
+  int status = STATUS_USAGE;
+  if (job.bad_option) command_bad_option(&cc_command, job.bad_option, job_options);
+  else if (complaint) command_error(&cc_command, "error: %s", complaint);
+  else if (job.verbose && !job.input_count) status = fputs("trefoil " TREFOIL_VERSION "\n", stderr) < 0;
+  else status = compile(&arena, &job);
+  arena_free(&arena);
+  return status;
+}
+
+const Command cc_command = {
+    "cc",
+    "compile and link a program, moving its loops to the array",
+    "Usage: trefoil cc [options] FILES... -o PROGRAM\n"
+    "\n"
+    "Compiles C (.c), RISC-V assembly (.s, .S) and loop assembly (.loop), and links them with\n"
+    "objects and archives. Takes cc's options (-c -E -S -O -g -I -D -L -l -T -std -W -MD and so\n"
+    "on), optimises at -O2 unless told otherwise, and defines __TREFOIL__.\n"
+    "\n"
+    "  --remarks           say what became of each loop, and why\n"
+    "  --remarks=FILE      write the same as JSON\n"
+    "  --no-offload        keep every loop on the core: the baseline\n"
+    "  --single-phase      give each loop one configuration, like a conventional array\n"
+    "  --table-copies N    replicate tables 1, 2, 4 or 8 times; 1 is no replication\n"
+    "  --emit-graphs DIR   write each loop's graph as JSON and DOT\n"
+    "  --mapping FILE      use a mapping made elsewhere, if it verifies\n"
+    "  -v                  show the commands that are run\n"
+    "\n"
+    "Loops are offloaded when the program is linked, so remarks appear then.\n"
+    "\n"
+    "Example:\n"
+    "  trefoil cc --remarks main.c filter.c -o filter\n",
+    run,
+};

@@ -1,0 +1,122 @@
+#include "compiler/driver/back_end.h"
+#include "support/file.h"
+#include <errno.h>
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+#include <string.h>
+
+typedef struct {
+  const Driver *driver;
+  LLVMContextRef context;
+  bool failed;
+} BackEnd;
+
+static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *user) {
+  BackEnd *back_end = user;
+  if (LLVMGetDiagInfoSeverity(diagnostic) != LLVMDSError) return;
+  char *text = LLVMGetDiagInfoDescription(diagnostic);
+  driver_fail(back_end->driver, "%s", text);
+  LLVMDisposeMessage(text);
+  back_end->failed = true;
+}
+
+static void open_back_end(BackEnd *back_end, const Driver *driver) {
+  LLVMInitializeRISCVTargetInfo();
+  LLVMInitializeRISCVTarget();
+  LLVMInitializeRISCVTargetMC();
+  LLVMInitializeRISCVAsmPrinter();
+  LLVMInitializeRISCVAsmParser();
+  *back_end = (BackEnd){.driver = driver, .context = LLVMContextCreate()};
+  LLVMContextSetDiagnosticHandler(back_end->context, on_diagnostic, back_end);
+}
+
+static LLVMTargetMachineRef create_target(char level) {
+  LLVMCodeGenOptLevel effort = level == '3' ? LLVMCodeGenLevelAggressive : LLVMCodeGenLevelDefault;
+  return LLVMCreateTargetMachine(LLVMGetTargetFromName("riscv32"), CORE_TRIPLE, "generic-rv32",
+                                 "+m,+zicsr,+relax", effort, LLVMRelocStatic, LLVMCodeModelDefault);
+}
+
+static void emit(BackEnd *back_end, LLVMTargetMachineRef target, LLVMModuleRef module,
+                 const char *path) {
+  char *error = NULL;
+  LLVMMemoryBufferRef object;
+  if (LLVMTargetMachineEmitToMemoryBuffer(target, module, LLVMObjectFile, &error, &object)) {
+    back_end->failed = !driver_fail(back_end->driver, "%s", error);
+    LLVMDisposeMessage(error);
+    return;
+  }
+  if (!back_end->failed && !file_write(path, LLVMGetBufferStart(object), LLVMGetBufferSize(object)))
+    back_end->failed = !driver_fail(back_end->driver, "cannot write %s: %s", path, strerror(errno));
+  LLVMDisposeMemoryBuffer(object);
+}
+
+static void recall_options(const Driver *driver, LLVMModuleRef module) {
+  unsigned count = LLVMGetNamedMetadataNumOperands(module, "llvm.commandline");
+  LLVMValueRef *records = ARENA_NEW(driver->arena, LLVMValueRef, count);
+  LLVMGetNamedMetadataOperands(module, "llvm.commandline", records);
+  for (unsigned i = 0; i < count; i++) {
+    unsigned length;
+    const char *record = LLVMGetMDString(LLVMGetOperand(records[i], 0), &length);
+    job_recall(driver->job, arena_printf(driver->arena, "%.*s", (int)length, record));
+  }
+  if (!driver->job->offload.level) driver->job->offload.level = '2';
+}
+
+// Lets the linker drop the functions that were kept for calls which code generation never made,
+// and lets linker scripts place functions by name.
+static void separate_functions(Arena *arena, LLVMModuleRef module) {
+  for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+       function = LLVMGetNextFunction(function)) {
+    const char *section = LLVMGetSection(function);
+    if (LLVMIsDeclaration(function) || (section && *section)) continue;
+    size_t length;
+    LLVMSetSection(function, arena_printf(arena, ".text.%s", LLVMGetValueName2(function, &length)));
+  }
+}
+
+static void compile_module(BackEnd *back_end, LLVMModuleRef module, const char *object,
+                           json_t *loops) {
+  const Driver *driver = back_end->driver;
+  recall_options(driver, module);
+  LLVMTargetMachineRef target = create_target(driver->job->offload.level);
+  const char *errors = offload_program(driver->arena, module, target, &driver->job->offload, loops);
+  if (errors) {
+    fprintf(driver->diagnostics, "%s%s", errors, errors[strlen(errors) - 1] == '\n' ? "" : "\n");
+    back_end->failed = true;
+  } else {
+    separate_functions(driver->arena, module);
+    emit(back_end, target, module, object);
+  }
+  LLVMDisposeTargetMachine(target);
+}
+
+bool back_end_compile(const Driver *driver, const char *bitcode, const char *object,
+                      json_t *loops) {
+  size_t bytes;
+  const char *data = file_read(driver->arena, bitcode, &bytes);
+  if (!data) return driver_fail(driver, "cannot read %s: %s", bitcode, strerror(errno));
+
+  BackEnd back_end;
+  open_back_end(&back_end, driver);
+  LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(data, bytes, "program", true);
+  LLVMModuleRef module;
+  if (!LLVMParseBitcodeInContext2(back_end.context, buffer, &module))
+    compile_module(&back_end, module, object, loops);
+  LLVMDisposeMemoryBuffer(buffer);
+  LLVMContextDispose(back_end.context);
+  return !back_end.failed;
+}
+
+bool back_end_assemble(const Driver *driver, const char *assembly, const char *object) {
+  BackEnd back_end;
+  open_back_end(&back_end, driver);
+  LLVMModuleRef module = LLVMModuleCreateWithNameInContext("assembly", back_end.context);
+  LLVMSetTarget(module, CORE_TRIPLE);
+  LLVMSetModuleInlineAsm2(module, assembly, strlen(assembly));
+  LLVMTargetMachineRef target = create_target('2');
+  emit(&back_end, target, module, object);
+  LLVMDisposeTargetMachine(target);
+  LLVMContextDispose(back_end.context);
+  return !back_end.failed;
+}

@@ -1,0 +1,15 @@
+// info.h: the JSON that a program carries in its section .trefoil.info, which is not loaded:
+// {"format": 1, "machine": machine_json(), "loops": the remarks}.
+#pragma once
+#include "arch/machine.h"
+#include "support/arena.h"
+#include <jansson.h>
+
+// Assembly for the whole section.
+const char *info_of_program(Arena *arena, const Machine *machine, json_t *loops);
+
+// Loop assembly may be translated long before the link. Its object keeps its remarks in another
+// section, and the linker gathers those of the objects that it takes.
+const char *info_of_written_loops(Arena *arena, json_t *loops);
+// Appends what the linker gathered in the file `program`. Returns whether there was any.
+bool info_collect_written_loops(Arena *arena, const char *program, json_t *loops);

@@ -1,0 +1,42 @@
+// job.h: what one `trefoil cc` command asks for.
+#pragma once
+#include "compiler/offload/offload.h"
+#include "support/process.h"
+#include <getopt.h>
+
+// Where the job stops. Of several, the earliest wins.
+typedef enum { STAGE_INSPECT, STAGE_ASSEMBLY, STAGE_OBJECT, STAGE_PROGRAM } Stage;
+
+typedef enum { INPUT_C, INPUT_ASSEMBLY, INPUT_LOOP, INPUT_OBJECT, INPUT_LINKER_OPTION } InputKind;
+
+typedef struct {
+  InputKind kind;
+  const char *word;     // a path, or the linker's option
+  const char *language; // from -x, or NULL
+} Input;
+
+typedef struct {
+  Stage stage;
+  Input *inputs; // in the user's order, which matters to the linker
+  size_t input_count;
+  const char *output;    // NULL if not named
+  WordList clang;        // passed on to the front end
+  WordList scripts;      // -T
+  WordList directories;  // -L
+  OffloadOptions offload; // its level is 0 if none was given
+  bool remarks, verbose, has_debug_info, no_start_files, no_libraries;
+  bool writes_dependencies, names_dependency_file, names_dependency_target;
+  const char *remarks_file;
+  const char *bad_option; // a long option that is unknown or lacks its value
+} Job;
+
+// The long options, for suggestions.
+extern const struct option job_options[];
+
+// Adds `words` to the job, which starts as {.stage = STAGE_PROGRAM}. Returns NULL or a complaint.
+const char *job_parse(Arena *arena, Job *job, const char *const *words);
+
+// Objects remember the options that act at link time, since builds often give them only with -c.
+// job_recall() adopts such a record where the job itself is silent.
+const char *job_record(Arena *arena, const Job *job);
+void job_recall(Job *job, const char *record);
