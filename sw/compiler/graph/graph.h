@@ -33,7 +33,8 @@ typedef struct {
   SrcLoc loc;
 } GraphNode;
 
-// `to`, `distance` iterations later, issues at least `latency` steps after `from`.
+// `to`, `distance` iterations later, issues at least `latency` steps after `from`. Two accesses
+// with latency 0 share a step only if their lanes keep them in order.
 typedef struct {
   unsigned from, to, latency, distance;
 } GraphOrder;
@@ -68,4 +69,9 @@ static inline uint16_t *graph_input_field(ContextWord *word, int input) {
   uint16_t *const fields[IN_COUNT] = {&word->a, &word->b, &word->c, &word->predicate,
                                       &word->edge_arg};
   return fields[input];
+}
+
+static inline const char *graph_input_name(int input) {
+  static const char *const names[IN_COUNT] = {"a", "b", "c", "predicate", "edge"};
+  return names[input];
 }

@@ -1,0 +1,18 @@
+// search.h: negotiates schedule, placement and routes together, at one initiation interval.
+#pragma once
+#include "compiler/mapper/layout.h"
+
+typedef struct {
+  int ii;
+  int max_length;
+  uint64_t work; // the budget, in steps that the router sweeps
+  uint32_t seed;
+} SearchLimits;
+
+typedef struct {
+  const Layout *layout; // legal, and as short as could be found; NULL on failure
+  unsigned conflicts;   // on failure, the fewest that were left
+  uint64_t work;        // spent
+} SearchResult;
+
+SearchResult search_layout(Arena *arena, const Problem *problem, SearchLimits limits);

@@ -1,0 +1,8 @@
+// verifier.h: checks that a configuration performs a graph. It shares no code with the search.
+#pragma once
+#include "compiler/mapper/mapper.h"
+
+// Looks at the mapping's config and node_of_word only. Returns NULL, or the place and the rule that
+// is broken; docs/mapping.md lists the rules.
+const char *verifier_check(Arena *arena, const Machine *machine, const Graph *graph,
+                           const Mapping *mapping);
