@@ -35,7 +35,7 @@ static json_t *loop_json(const Run *run, const LoopCounters *loop) {
       json_pack("{sosisosI}", "file", text_or(place.file, ""), "line", place.line, "function",
                 text_or(place.function, ""), "image", (json_int_t)loop->image);
   json_t *remark = program_loop_at(run->program, loop->image);
-  static const char *const from_remark[] = {"ii", "unroll", "runtime"};
+  static const char *const from_remark[] = {"ii", "unroll", "runtime", "symbol"};
   for (size_t n = 0; n < sizeof from_remark / sizeof *from_remark; n++) {
     json_t *value = json_object_get(remark, from_remark[n]);
     if (value) json_object_set(json, from_remark[n], value);

@@ -1,0 +1,28 @@
+#!/bin/sh
+# Compiles a program and runs it on the RTL, leaving STEM.elf, .remarks, .stats, and the CPU time and
+# memory of both steps. STEM.out, the program's output, appears only if both succeed.
+#   measure.sh TREFOIL STEM [OPTIONS AND FILES FOR cc...] [-- ARGUMENTS...]
+set -eu
+trefoil=$1 stem=$2
+shift 2
+mkdir -p "$(dirname "$stem")"
+rm -f "$stem.out"
+
+usage() { /usr/bin/time -f '%U %S %M' -o "$@"; }
+
+compile() {
+  before_arguments=true
+  for word; do
+    shift
+    [ "$word" != -- ] || before_arguments=false
+    if $before_arguments; then set -- "$@" "$word"; fi
+  done
+  usage "$stem.cc-usage" "$trefoil" cc --remarks="$stem.remarks" "$@" -o "$stem.elf"
+}
+
+compile "$@"
+while [ $# -gt 0 ] && [ "$1" != -- ]; do shift; done
+[ $# -eq 0 ] || shift
+usage "$stem.run-usage" "$trefoil" run --max-cycles 500000000 --stats "$stem.stats" "$stem.elf" \
+  "$@" >"$stem.partial"
+mv "$stem.partial" "$stem.out"

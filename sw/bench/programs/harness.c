@@ -1,0 +1,65 @@
+#include "harness.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <trefoil.h>
+
+static uint32_t data_state = 1, shift_state, checksum = 2166136261U;
+static uint64_t start, cycles;
+
+static uint32_t next(uint32_t *state) {
+  *state ^= *state << 13;
+  *state ^= *state >> 17;
+  return *state ^= *state << 5;
+}
+
+static void *allocate(size_t count, size_t size) {
+  size_t shift = next(&shift_state) % 32 / size;
+  char *block = malloc((shift + count) * size);
+  if (!block) abort();
+  return block + shift * size;
+}
+
+void *bench_random(size_t count, size_t size, int32_t low, int32_t high) {
+  void *data = allocate(count, size);
+  uint64_t span = (uint64_t)((int64_t)high - low + 1);
+  PREPARATION
+  for (size_t i = 0; i < count; i++) {
+    uint32_t value = (uint32_t)low + (uint32_t)(next(&data_state) * span >> 32);
+    if (size == 1)
+      ((uint8_t *)data)[i] = (uint8_t)value;
+    else if (size == 2)
+      ((uint16_t *)data)[i] = (uint16_t)value;
+    else
+      ((uint32_t *)data)[i] = value;
+  }
+  return data;
+}
+
+void *bench_zeros(size_t count, size_t size) { return bench_random(count, size, 0, 0); }
+
+uint8_t *bench_picture(int width, int height) {
+  uint8_t *pixels = RANDOM(uint8_t, (size_t)(width * height), 0, 31);
+  PREPARATION
+  for (int y = 0; y < height; y++) {
+    PREPARATION
+    for (int x = 0; x < width; x++)
+      pixels[y * width + x] += (uint8_t)(abs(((x * x + 3 * y * y) >> 4 & 0x1ff) - 256) * 7 / 8);
+  }
+  return pixels;
+}
+
+void bench_check(const void *data, size_t bytes) {
+  uint32_t hash = checksum;
+  PREPARATION
+  for (size_t i = 0; i < bytes; i++) hash = (hash ^ ((const uint8_t *)data)[i]) * 16777619U;
+  checksum = hash;
+}
+
+void bench_start(void) { start = trefoil_cycles(); }
+void bench_stop(void) { cycles = trefoil_cycles() - start; }
+
+int main(int argc, char **argv) {
+  if (argc > 1) shift_state = (uint32_t)strtoul(argv[1], NULL, 10) * 2654435761U;
+  bench_case();
+  printf("checksum %08lx\ncycles %lu\n", (unsigned long)checksum, (unsigned long)cycles);
+}
