@@ -4,7 +4,7 @@
 .SUFFIXES:
 
 # The parts extend the lists that the first files begin and the last files use.
-FIRST_RULES := $(addprefix scripts/make/,machine.mk host.mk)
+FIRST_RULES := $(addprefix scripts/make/,machine.mk setup.mk host.mk)
 LAST_RULES  := $(addprefix scripts/make/,tool.mk test.mk lint.mk)
 PART_RULES  := $(filter-out $(FIRST_RULES) $(LAST_RULES),$(sort $(wildcard scripts/make/*.mk)))
 include $(FIRST_RULES) $(PART_RULES) $(LAST_RULES)

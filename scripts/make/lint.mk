@@ -9,7 +9,8 @@ SCRIPTS      := $(sort $(shell find scripts tb -name '*.sh') .ci/run)
 
 TIDY_FLAGS = -std=c17 $(HOST_CPPFLAGS) $(MACHINE_DEFINES) $(TOOLCHAIN_DEFINES) \
              -DBUILD_DIRECTORY='"$(BUILD)"'
-$(CORE_C_FILES:%=$(BUILD)/lint/%.ok): TIDY_FLAGS = $(CORE_CPPFLAGS) -idirafter /usr/include
+$(CORE_C_FILES:%=$(BUILD)/lint/%.ok): TIDY_FLAGS = $(CORE_CPPFLAGS) -isystem /usr/include/stb \
+                                                       -idirafter /usr/include
 
 $(BUILD)/lint/%.ok: % .clang-tidy $(filter %.h,$(FILES))
 	@mkdir -p $(@D)

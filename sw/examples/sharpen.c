@@ -1,0 +1,77 @@
+// Decodes a JPEG with stb_image, sharpens it and writes a PPM. Nothing here knows about the array.
+//
+//   trefoil cc --remarks -I/usr/include/stb sharpen.c -o sharpen
+//   trefoil run --summary sharpen photo.jpg sharpened.ppm
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define STB_IMAGE_IMPLEMENTATION
+#define STBI_ONLY_JPEG
+#define STBI_NO_LINEAR
+#include <stb_image.h>
+
+enum { CHANNELS = 3 };
+
+static void sharpen_row(unsigned char *out, const unsigned char *row, int stride) {
+  for (int i = CHANNELS; i < stride - CHANNELS; i++) {
+    int around = row[i - stride] + row[i - CHANNELS] + row[i + CHANNELS] + row[i + stride];
+    int value = (8 * row[i] - around) >> 2;
+    out[i] = (unsigned char)(value < 0 ? 0 : value > 255 ? 255 : value);
+  }
+}
+
+static int fail(const char *path, const char *cause) {
+  fprintf(stderr, "sharpen: %s: %s\n", path, cause);
+  return 1;
+}
+
+// The pixels of the border stay as they are.
+static int write_sharpened(const char *path, const unsigned char *pixels, int width, int height) {
+  size_t stride = (size_t)width * CHANNELS;
+  FILE *file = fopen(path, "wb");
+  if (!file) return fail(path, strerror(errno));
+  unsigned char *out = malloc(stride);
+  fprintf(file, "P6\n%d %d\n255\n", width, height);
+  int y = 0;
+  for (; out && y < height; y++, pixels += stride) {
+    memcpy(out, pixels, stride);
+    if (y > 0 && y < height - 1) sharpen_row(out, pixels, (int)stride);
+    if (!fwrite(out, stride, 1, file)) break;
+  }
+  free(out);
+  return fclose(file) == 0 && y == height ? 0 : fail(path, strerror(errno));
+}
+
+// Asked first, because stb_image would decode the whole file before it ran out of memory.
+static int has_room_for(int width, int height) {
+  void *volatile room = NULL;
+  if (width <= INT_MAX / (2 * CHANNELS) / height)
+    room = malloc((size_t)width * (size_t)height * 2 * CHANNELS);
+  int found = room != NULL;
+  free(room);
+  return found;
+}
+
+int main(int argc, char **argv) {
+  if (argc != 3) {
+    fputs("Usage: sharpen PHOTO.jpg OUT.ppm\n", stderr);
+    return 2;
+  }
+  int width, height, channels;
+  if (!stbi_info(argv[1], &width, &height, &channels))
+    return fail(argv[1], errno ? strerror(errno) : "not a JPEG picture");
+  if (!has_room_for(width, height)) {
+    fprintf(stderr, "sharpen: %s: no memory for %dx%d pixels at 6 bytes each\n", argv[1], width,
+            height);
+    return 1;
+  }
+  unsigned char *pixels = stbi_load(argv[1], &width, &height, &channels, CHANNELS);
+  if (!pixels) return fail(argv[1], stbi_failure_reason());
+  int status = write_sharpened(argv[2], pixels, width, height);
+  if (status == 0) printf("Sharpened %dx%d pixels.\n", width, height);
+  stbi_image_free(pixels);
+  return status;
+}
