@@ -160,13 +160,21 @@ static int64_t close_file(Call *call) {
   return close(file);
 }
 
+static bool claim_terminal(Host *host, int file) {
+  if (!host->clear_terminal || !isatty(file)) return false;
+  host->clear_terminal(host->terminal_context);
+  return true;
+}
+
 // Returns how many bytes were not written.
 static uint32_t write_from(Call *call, int file, uint32_t address, uint32_t left) {
   char chunk[CHUNK_BYTES];
   while (left > 0) {
     uint32_t count = left < CHUNK_BYTES ? left : CHUNK_BYTES;
     if (!fetch(call, address, chunk, count)) break;
+    bool to_terminal = claim_terminal(call->host, file);
     ssize_t written = write(file, chunk, count);
+    if (to_terminal && written > 0) call->host->is_mid_line = chunk[written - 1] != '\n';
     if (written < 0) {
       call->host->error = errno;
       break;
@@ -188,6 +196,7 @@ static uint32_t read_file(Call *call) {
   char chunk[CHUNK_BYTES];
   int file = descriptor(call);
   uint32_t address = field(call, 1), left = field(call, 2);
+  claim_terminal(call->host, file);
   // A short read ends the call, so that a terminal or a pipe hands over what it has.
   for (ssize_t count = CHUNK_BYTES; count == CHUNK_BYTES && left > 0 && is_sound(call);) {
     count = read(file, chunk, left < CHUNK_BYTES ? left : CHUNK_BYTES);

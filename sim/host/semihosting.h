@@ -16,8 +16,11 @@ enum { HOST_MAX_FILES = 256, HOST_TICKS_PER_SECOND = 40000000 };
 typedef struct {
   TargetMemory memory;
   const char *command_line;
-  int files[HOST_MAX_FILES]; // by handle - 1: the host's descriptor, or -1
-  int error;                 // of the latest call, as the host numbers it
+  int files[HOST_MAX_FILES];             // by handle - 1: the host's descriptor, or -1
+  void (*clear_terminal)(void *context); // optional; called before the program uses a terminal
+  void *terminal_context;
+  bool is_mid_line; // what the program last wrote to a terminal does not end in a newline
+  int error;        // of the latest call, as the host numbers it
 } Host;
 
 typedef enum {

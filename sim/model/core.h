@@ -19,3 +19,6 @@ CoreStatus core_trap(Model *model, uint32_t cause, uint32_t value);
 
 // Of the interrupts in `pending`, which is laid out like mip, the one to take now; or 0.
 uint32_t core_interrupt_cause(const Model *model, uint32_t pending);
+
+// The image that the instruction at pc starts or preloads, or 0.
+uint32_t core_next_image(const Model *model);

@@ -50,3 +50,9 @@ void model_destroy(Model *model);
 
 // Leaves the memories and the CRF as they are.
 void model_reset(Model *model);
+
+// The instruction at pc; 0, which is illegal, if there is none.
+static inline uint32_t model_next_instruction(const Model *model) {
+  uint32_t offset = model->pc - MAP_CODE_BASE;
+  return offset < model->machine.code_bytes ? model->code[offset / 4] : 0;
+}

@@ -170,12 +170,17 @@ const Symbol *program_symbol_at(const Program *program, uint32_t address) {
 
 json_t *program_loops(const Program *program) { return json_object_get(program->info, "loops"); }
 
+uint32_t program_loop_image(const Program *program, const json_t *remark) {
+  const char *name = json_string_value(json_object_get(remark, "symbol"));
+  const Symbol *symbol = name ? program_symbol_named(program, name) : NULL;
+  return symbol ? symbol->address : 0;
+}
+
 json_t *program_loop_at(const Program *program, uint32_t image) {
   json_t *loops = program_loops(program);
   for (size_t n = 0; n < json_array_size(loops); n++) {
-    const char *name = json_string_value(json_object_get(json_array_get(loops, n), "symbol"));
-    const Symbol *symbol = name ? program_symbol_named(program, name) : NULL;
-    if (symbol && symbol->address == image) return json_array_get(loops, n);
+    json_t *remark = json_array_get(loops, n);
+    if (image && program_loop_image(program, remark) == image) return remark;
   }
   return NULL;
 }

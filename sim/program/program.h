@@ -45,3 +45,6 @@ const Symbol *program_symbol_at(const Program *program, uint32_t address);
 // The compiler's remarks, and the one for the loop whose image is at `image`, if any.
 json_t *program_loops(const Program *program);
 json_t *program_loop_at(const Program *program, uint32_t image);
+
+// The image of the loop that a remark is about; 0 if it has none.
+uint32_t program_loop_image(const Program *program, const json_t *remark);

@@ -57,6 +57,10 @@ void close_design(Simulation *simulation) {
 
 void evaluate(Simulation *simulation) { instance(simulation).top.eval(); }
 
+void check_assertions(Simulation *simulation, bool checked) {
+  instance(simulation).context.assertOn(checked);
+}
+
 void *find_signal(Simulation *simulation, const char *scope_name, const char *name, size_t *bytes) {
   const std::string path = std::string("TOP.") + scope_name;
   const VerilatedScope *scope = instance(simulation).context.scopeFind(path.c_str());
@@ -81,5 +85,5 @@ constexpr std::nullptr_t begin_wave = nullptr, dump_wave = nullptr;
 
 } // namespace
 
-const VerilatedDesign DESIGN_NAME = {open_design, close_design, evaluate,
+const VerilatedDesign DESIGN_NAME = {open_design, close_design, evaluate, check_assertions,
                                      find_signal, begin_wave,   dump_wave};

@@ -15,6 +15,9 @@ typedef struct {
   // Settles the logic after inputs have changed, the clock among them.
   void (*evaluate)(Simulation *simulation);
 
+  // They are checked unless this says otherwise; before a reset they may well fail.
+  void (*check_assertions)(Simulation *simulation, bool checked);
+
   // The storage of a signal that a .vlt file makes public, or NULL. Ports are in the scope "TOP".
   // A value fills 1, 2, 4 or 8 bytes, or else 32-bit words, lowest first.
   void *(*signal)(Simulation *simulation, const char *scope, const char *name, size_t *bytes);

@@ -43,7 +43,13 @@ const char *fault_place_on_array(Run *run, unsigned context, unsigned cell) {
                       machine_cell_name(&run->model->machine, cell).text, context);
 }
 
-static const char *describe_address(Run *run, uint32_t address) {
+const char *fault_place_of_loop(Run *run) {
+  uint32_t image = run->model->accelerator.image;
+  return arena_printf(&run->arena, "\n  at %s",
+                      source_describe(&run->arena, source_of_loop(run->program, image), image));
+}
+
+const char *fault_address(Run *run, uint32_t address) {
   const Symbol *symbol = program_symbol_at(run->program, address);
   if (!symbol) return arena_printf(&run->arena, "0x%08x", address);
   return arena_printf(&run->arena, "0x%08x (%s + %u)", address, symbol->name,
@@ -61,7 +67,7 @@ static const char *why_not_there(uint32_t address) {
 static const char *describe_access(Run *run, uint32_t cause, uint32_t address) {
   const char *kind = cause >= CAUSE_STORE_MISALIGNED ? "store to" : "load from";
   if (cause == CAUSE_LOAD_MISALIGNED || cause == CAUSE_STORE_MISALIGNED) {
-    return arena_printf(&run->arena, "misaligned %s %s", kind, describe_address(run, address));
+    return arena_printf(&run->arena, "misaligned %s %s", kind, fault_address(run, address));
   }
   return arena_printf(&run->arena, "%s 0x%08x, %s", kind, address, why_not_there(address));
 }
@@ -83,7 +89,7 @@ static const char *describe_trap(Run *run, uint32_t cause, uint32_t value) {
   case CAUSE_ECALL: return "system call (ecall), with no handler";
   case CAUSE_LOOP_BUSY: return "a loop was started or preloaded while another was in flight";
   case CAUSE_LOOP_IMAGE:
-    return arena_printf(arena, "the loop image at %s was refused: %s", describe_address(run, value),
+    return arena_printf(arena, "the loop image at %s was refused: %s", fault_address(run, value),
                         run->model->accelerator.refusal);
   case CAUSE_LOOP_ABORTED: return "the loop was aborted from outside";
   case CAUSE_STACK_OVERFLOW:
@@ -113,7 +119,7 @@ const char *fault_of_race(Run *run) {
   SourcePlace loop = source_of_loop(run->program, accelerator->image);
   return arena_printf(&run->arena,
                       "race on %s: the core %s it%s\nwhile a running loop %s it\n  at %s",
-                      describe_address(run, race->address), race->core_writes ? "writes" : "reads",
+                      fault_address(run, race->address), race->core_writes ? "writes" : "reads",
                       frames_of(run, race->pc, "at"), race->array_writes ? "writes" : "reads",
                       source_describe(&run->arena, loop, accelerator->image));
 }

@@ -12,3 +12,7 @@ const char *fault_of_host_call(Run *run, HostReply reply);
 // to it; an operation of the loop last started.
 const char *fault_place_on_core(Run *run, uint32_t pc);
 const char *fault_place_on_array(Run *run, unsigned context, unsigned cell);
+const char *fault_place_of_loop(Run *run);
+
+// With the name of the variable that lies there, if any does.
+const char *fault_address(Run *run, uint32_t address);

@@ -8,14 +8,27 @@
 
 enum { REGISTER_A0 = 10, REGISTER_A1 = 11 };
 
-static bool read_model(void *context, uint32_t address, void *bytes, uint32_t count) {
-  const uint8_t *span = memory_span(context, address, count);
+// The host acts for the core, so it can race with a loop as well.
+static uint8_t *span_for_host(Run *run, uint32_t address, uint32_t count, bool write) {
+  Model *model = run->model;
+  uint8_t *span = memory_span(&model->memory, address, count);
+  if (!span || model->accelerator.state != LOOP_RELEASED) return span;
+  for (uint32_t n = 0; n < count; n++) {
+    races_note_core(&model->accelerator.races, (MemoryAccess){address + n, 1, MEMORY_CORE, false},
+                    write, model->pc);
+  }
+  run_check_loop(run);
+  return run->state == RUN_GOING ? span : NULL;
+}
+
+bool run_read(void *run, uint32_t address, void *bytes, uint32_t count) {
+  const uint8_t *span = span_for_host(run, address, count, false);
   if (span) memcpy(bytes, span, count);
   return span;
 }
 
-static bool write_model(void *context, uint32_t address, const void *bytes, uint32_t count) {
-  uint8_t *span = memory_span(context, address, count);
+bool run_write(void *run, uint32_t address, const void *bytes, uint32_t count) {
+  uint8_t *span = span_for_host(run, address, count, true);
   if (span) memcpy(span, bytes, count);
   return span;
 }
@@ -33,8 +46,7 @@ Run *run_create(const Program *program, const Machine *machine, const char *cons
   run->model = model_create(machine);
   for (size_t n = 0; n < program->segment_count; n++)
     load_segment(run->model, &program->segments[n]);
-  semihosting_open(&run->host, &run->arena,
-                   (TargetMemory){&run->model->memory, read_model, write_model}, arguments);
+  semihosting_open(&run->host, &run->arena, (TargetMemory){run, run_read, run_write}, arguments);
   counters_open(&run->counters, machine);
   const Symbol *handler = program_symbol_named(program, "__trefoil_unhandled_trap");
   run->default_handler = handler ? handler->address : 0;

@@ -29,6 +29,10 @@ void run_destroy(Run *run);
 void run_end(Run *run, RunState state, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+// The model's data memory, as the host's TargetMemory.
+bool run_read(void *run, uint32_t address, void *bytes, uint32_t count);
+bool run_write(void *run, uint32_t address, const void *bytes, uint32_t count);
+
 // Whether the ebreak at which the model stands is a semihosting call.
 bool run_at_host_call(const Run *run);
 

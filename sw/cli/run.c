@@ -1,10 +1,11 @@
 // run.c: `trefoil run`.
-#include "cli/commands.h"
+#include "cli/run_options.h"
+#include "cli/run_progress.h"
 #include "sim/run/faults.h"
 #include "sim/run/on_model.h"
 #include "sim/run/stats.h"
+#include "sim/wave/layout.h"
 #include "support/file.h"
-#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <libgen.h>
@@ -12,20 +13,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { STATUS_CYCLE_LIMIT = 124, STATUS_FAULT = 125, STATUS_SIGNAL = 128 };
 
 // Signals and the clock are looked at this often.
-enum { BATCH_CYCLES = 1 << 16 };
-
-typedef struct {
-  bool model, summary;
-  const char *stats_path;
-  uint64_t max_cycles;
-  const char *const *arguments; // the program, then its own
-} RunOptions;
+enum { BATCH_CYCLES = 1 << 12 };
 
 static const char help[] =
     "Usage: trefoil run [options] PROGRAM [ARGS...]\n\n"
@@ -34,7 +28,11 @@ static const char help[] =
     "  --model             the golden model alone: much faster, but it counts steps, not cycles\n"
     "  --summary           print the counters as a table, on stderr\n"
     "  --stats FILE        write the counters as JSON, as 'trefoil report' reads them\n"
-    "  --max-cycles N      stop after N cycles\n\n"
+    "  --max-cycles N      stop after N cycles\n"
+    "  --wave FILE.fst     write a waveform, and a GTKWave layout for it in FILE.gtkw\n"
+    "  --wave-cycles A:B   only from cycle A up to cycle B; either may be left out\n"
+    "  --wave-loop LOOP    only while this loop runs: FILE:LINE, or the name of its function\n"
+    "  --seed N            power up with random bits in every register, not zeros\n\n"
     "Status 124 means that the cycle limit was reached; 125 a fault in the program, a mismatch\n"
     "between RTL and model, or an unusable program file.\n\n"
     "Example:\n"
@@ -53,43 +51,6 @@ static void catch_signals(void) {
     sigaction(numbers[n], NULL, &before);
     if (before.sa_handler != SIG_IGN) sigaction(numbers[n], &action, NULL);
   }
-}
-
-static bool parse_count(const char *option, const char *text, uint64_t *count) {
-  char *end;
-  errno = 0;
-  *count = strtoull(text, &end, 10);
-  if (isdigit((unsigned char)*text) && *end == '\0' && errno == 0) return true;
-  command_error(&run_command, "--%s needs a whole number, not '%s'", option, text);
-  return false;
-}
-
-static bool parse_options(int argc, char **argv, RunOptions *options) {
-  static const struct option known[] = {
-      {"model", no_argument, NULL, 'm'},
-      {"summary", no_argument, NULL, 'S'},
-      {"stats", required_argument, NULL, 's'},
-      {"max-cycles", required_argument, NULL, 'c'},
-      {NULL, 0, NULL, 0},
-  };
-  *options = (RunOptions){.max_cycles = UINT64_MAX};
-  opterr = 0;
-  // "+": what follows the program's name is the program's.
-  for (int letter, word = optind; (letter = getopt_long(argc, argv, "+", known, NULL)) != -1;
-       word = optind) {
-    switch (letter) {
-    case 'm': options->model = true; break;
-    case 'S': options->summary = true; break;
-    case 's': options->stats_path = optarg; break;
-    case 'c':
-      if (!parse_count("max-cycles", optarg, &options->max_cycles)) return false;
-      break;
-    default: command_bad_option(&run_command, argv[word], known); return false;
-    }
-  }
-  options->arguments = (const char *const *)argv + optind;
-  if (optind == argc) command_error(&run_command, "no program; see 'trefoil run --help'");
-  return optind < argc;
 }
 
 static bool write_stats(const char *path, const json_t *stats) {
@@ -122,16 +83,70 @@ static int report_ending(Run *run, const RunOptions *options) {
   return STATUS_FAULT;
 }
 
-static int execute(Run *run, const RunOptions *options) {
-  catch_signals();
-  while (run->state == RUN_GOING && run->counters.cycles < options->max_cycles && !caught_signal) {
-    uint64_t left = options->max_cycles - run->counters.cycles;
-    run_on_model(run, run->counters.cycles + (left < BATCH_CYCLES ? left : BATCH_CYCLES));
+// On the model alone if `on_rtl` is NULL.
+static void advance(Run *run, RtlRun *on_rtl, const RunOptions *options) {
+  Progress progress;
+  progress_begin(&progress, run, on_rtl ? "cycles" : "steps");
+  const uint64_t *cycles = &run->counters.cycles;
+  while (run->state == RUN_GOING && *cycles < options->max_cycles && !caught_signal) {
+    uint64_t left = options->max_cycles - *cycles;
+    uint64_t until = *cycles + (left < BATCH_CYCLES ? left : BATCH_CYCLES);
+    if (on_rtl)
+      run_on_rtl(on_rtl, until);
+    else
+      run_on_model(run, until);
+    progress_update(&progress);
   }
+  progress_end(&progress);
+}
+
+static bool open_wave(RtlRun *on_rtl, const RunOptions *options) {
+  Run *run = on_rtl->run;
+  const char *layout = wave_layout_path(&run->arena, options->wave_path), *failed = NULL;
+  if (!rtl_open_wave(&on_rtl->rtl, options->wave_path)) failed = options->wave_path;
+  if (!failed && layout && !wave_layout_write(layout, &run->model->machine)) failed = layout;
+  if (failed) command_error(&run_command, "cannot write %s: %s", failed, strerror(errno));
+  on_rtl->window = options->window;
+  return !failed;
+}
+
+static bool advance_rtl(Run *run, const RunOptions *options) {
+  RtlRun on_rtl;
+  rtl_run_open(&on_rtl, run, (unsigned)options->seed);
+  bool ready = !options->wave_path || open_wave(&on_rtl, options);
+  if (ready) advance(run, &on_rtl, options);
+  if (ready && options->wave_path && on_rtl.recorded_cycles == 0) {
+    command_error(&run_command,
+                  "the waveform is empty: the run never reached what was to be recorded");
+  }
+  rtl_run_close(&on_rtl);
+  return ready;
+}
+
+// So that a long run is not lost to a mistyped folder.
+static bool can_write(const char *path) {
+  Arena arena = {0};
+  struct stat status;
+  bool exists = stat(path, &status) == 0;
+  bool writable = access(exists ? path : dirname(arena_printf(&arena, "%s", path)), W_OK) == 0;
+  if (exists && S_ISDIR(status.st_mode)) writable = false, errno = EISDIR;
+  if (!writable) command_error(&run_command, "cannot write %s: %s", path, strerror(errno));
+  arena_free(&arena);
+  return writable;
+}
+
+static int execute(Run *run, RunOptions *options) {
+  if (!run_options_find_loop(options, &run->arena, run->program)) return STATUS_USAGE;
+  if (options->stats_path && !can_write(options->stats_path)) return STATUS_FAULT;
+  catch_signals();
+  if (options->model)
+    advance(run, NULL, options);
+  else if (!advance_rtl(run, options))
+    return STATUS_FAULT;
   int status = report_ending(run, options);
   if (!options->summary && !options->stats_path) return status;
 
-  json_t *stats = stats_json(run, "model");
+  json_t *stats = stats_json(run, options->model ? "model" : "rtl");
   if (options->summary) fputs(stats_table(&run->arena, stats), stderr);
   if (options->stats_path && !write_stats(options->stats_path, stats)) status = STATUS_FAULT;
   json_decref(stats);
@@ -140,7 +155,7 @@ static int execute(Run *run, const RunOptions *options) {
 
 static int run_main(int argc, char **argv) {
   RunOptions options;
-  if (!parse_options(argc, argv, &options)) return STATUS_USAGE;
+  if (!run_options_parse(&options, argc, argv)) return STATUS_USAGE;
 
   Machine machine = machine_built();
   Program program;

@@ -1,0 +1,123 @@
+#include "sim/checker/array_check.h"
+#include "sim/run/faults.h"
+
+bool array_check_find_step(Checker *checker, uint64_t limit) {
+  Accelerator *accelerator = &checker->run->model->accelerator;
+  for (; limit > 0 && accelerator_can_advance(accelerator); limit--) {
+    if (!array_prepare(accelerator->array)) continue;
+    if (sequencer_any_live(&accelerator->array->sequencer)) return true;
+    accelerator_advance(accelerator);
+  }
+  return false;
+}
+
+static void differ(Checker *checker, unsigned cell, const char *on_rtl, const char *on_model) {
+  Run *run = checker->run;
+  run_check_loop(run);
+  run_end(run, RUN_MISMATCH, "on the array, the RTL %s, but the model %s%s", on_rtl, on_model,
+          fault_place_on_array(run, checker->rtl->probe->context, cell));
+}
+
+static uint32_t low_bytes(uint32_t value, unsigned bytes) {
+  return bytes >= 4 ? value : value & ((1U << 8 * bytes) - 1);
+}
+
+static ArrayAccess access_on_rtl(const Rtl *rtl, unsigned lane) {
+  const RtlLane *seen = &rtl->lanes[lane];
+  return (ArrayAccess){.request = {seen->address, 1U << seen->size, lane, seen->is_signed},
+                       .write = seen->write,
+                       .data = seen->data};
+}
+
+static bool same_access(const ArrayAccess *a, const ArrayAccess *b) {
+  unsigned bytes = a->request.bytes;
+  if (a->request.address != b->request.address || bytes != b->request.bytes || a->write != b->write)
+    return false;
+  if (a->write) return low_bytes(a->data ^ b->data, bytes) == 0;
+  return bytes == 4 || a->request.is_signed == b->request.is_signed;
+}
+
+static const char *describe_access(Run *run, const ArrayAccess *access) {
+  if (!access) return "makes no access";
+  MemoryAccess request = access->request;
+  const char *address = fault_address(run, request.address);
+  if (access->write) {
+    return arena_printf(&run->arena, "stores 0x%0*x to %s", 2 * (int)request.bytes,
+                        low_bytes(access->data, request.bytes), address);
+  }
+  return arena_printf(&run->arena, "loads %u%s bytes from %s", request.bytes,
+                      request.is_signed ? " signed" : "", address);
+}
+
+static unsigned cell_of_lane(const Array *array, unsigned lane) {
+  unsigned cell = 0;
+  while (cell + 1 < array->cell_count && array->cells[cell].lane != (int)lane) cell++;
+  return cell;
+}
+
+static void compare_accesses(Checker *checker, const Array *array) {
+  Run *run = checker->run;
+  uint32_t lanes = checker->rtl->probe->lanes;
+  for (unsigned n = 0; n < array->effects.access_count; n++) {
+    const ArrayAccess *wanted = &array->effects.accesses[n];
+    unsigned lane = wanted->request.lane;
+    ArrayAccess seen = access_on_rtl(checker->rtl, lane);
+    bool made = lanes >> lane & 1;
+    if (!made || !same_access(wanted, &seen)) {
+      differ(checker, wanted->cell, describe_access(run, made ? &seen : NULL),
+             describe_access(run, wanted));
+    }
+    if (wanted->write) memories_note_store(checker->memories, wanted);
+    lanes &= ~(1U << lane);
+  }
+  if (lanes == 0) return;
+  ArrayAccess extra = access_on_rtl(checker->rtl, (unsigned)__builtin_ctz(lanes));
+  differ(checker, cell_of_lane(array, extra.request.lane), describe_access(run, &extra),
+         describe_access(run, NULL));
+}
+
+static const char *describe_put(Run *run, unsigned index, uint32_t value) {
+  if (index == 0) return "writes no register";
+  return arena_printf(&run->arena, "writes 0x%08x to x%u", value, index);
+}
+
+static void compare_put(Checker *checker, Array *array) {
+  const RtlProbe *probe = checker->rtl->probe;
+  const ArrayEffects *effects = &array->effects;
+  unsigned seen = probe->flags & PROBE_PUT ? probe->put_index : 0;
+  unsigned wanted = effects->put.valid ? effects->put.index : 0;
+  if (seen == 0 && wanted == 0) return;
+  if (seen == wanted &&
+      (effects->put.value & VALUE_JUNK || effects->put.value == probe->put_value)) {
+    array->crf[wanted] = probe->put_value;
+    return;
+  }
+  differ(checker, wanted ? effects->put.cell : probe->put_column,
+         describe_put(checker->run, seen, probe->put_value),
+         describe_put(checker->run, wanted, (uint32_t)effects->put.value));
+}
+
+static void differ_in_context(Checker *checker, const char *on_rtl, unsigned context) {
+  Run *run = checker->run;
+  run_end(run, RUN_MISMATCH, "on the array, the RTL %s, but the model runs context %u%s", on_rtl,
+          context, fault_place_of_loop(run));
+}
+
+void array_check_step(Checker *checker) {
+  Accelerator *accelerator = &checker->run->model->accelerator;
+  Array *array = accelerator->array;
+  accelerator_advance(accelerator);
+  if (array->undefined.valid || accelerator->races.first.valid) run_check_loop(checker->run);
+  uint32_t context = checker->rtl->probe->context;
+  if (context != array->effects.context) {
+    differ_in_context(checker, arena_printf(&checker->run->arena, "runs context %u", context),
+                      array->effects.context);
+  }
+  compare_accesses(checker, array);
+  compare_put(checker, array);
+}
+
+void array_check_missed_step(Checker *checker) {
+  const Sequencer *sequencer = &checker->run->model->accelerator.array->sequencer;
+  differ_in_context(checker, "has finished", sequencer->base_context + sequencer->context);
+}
