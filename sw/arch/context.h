@@ -71,6 +71,14 @@ static inline uint32_t context_imm(const ContextWord *word) {
   return (word->imm ^ 0x800U) - 0x800U;
 }
 
+// Whether the word takes its column's read port of the CRF.
+static inline bool context_names_crf(const ContextWord *word) {
+  bool substitutes = word->edge != EDGE_NONE && word->edge != EDGE_TAIL;
+  return word->write_source == SRC_CRF ||
+         (word->op != OP_CONST && (word->a == SRC_CRF || word->b == SRC_CRF || word->c == SRC_CRF ||
+                                   (substitutes && word->edge_arg == SRC_CRF)));
+}
+
 // OP_CONST keeps its 32-bit value in the fields imm to c.
 static inline uint32_t context_constant(const ContextWord *word) {
   return word->imm | (uint32_t)word->aux << 12 | (uint32_t)word->a << 17 | (uint32_t)word->b << 22 |

@@ -11,6 +11,7 @@ typedef struct {
   int (*run)(int argc, char **argv); // argv[0] is the name; returns the exit status
 } Command;
 
+extern const Command disasm_command, machine_command;
 extern const Command run_command;
 extern const Command cc_command, ar_command, ranlib_command;
 

@@ -76,13 +76,6 @@ static Value *register_of(Replay *replay, unsigned cell, unsigned number) {
   return &replay->cells[cell].registers[number];
 }
 
-static bool names_crf(const ContextWord *word) {
-  bool substitutes = word->edge != EDGE_NONE && word->edge != EDGE_TAIL;
-  return word->write_source == SRC_CRF ||
-         (word->op != OP_CONST && (word->a == SRC_CRF || word->b == SRC_CRF || word->c == SRC_CRF ||
-                                   (substitutes && word->edge_arg == SRC_CRF)));
-}
-
 static Value read_source(Replay *replay, unsigned cell, unsigned source) {
   if (source == SRC_ZERO) return constant(0);
   if (source == SRC_IMM) return constant(context_imm(&replay->words[cell]));
@@ -90,7 +83,7 @@ static Value read_source(Replay *replay, unsigned cell, unsigned source) {
   if (source == SRC_CRF) {
     if (!replay->phase->owns_crf || cell >= replay->machine->columns) return undefined;
     const ContextWord *namer = &replay->words[cell % MACHINE_CRF_READ_PORTS];
-    return replay->crf[(names_crf(namer) ? namer : &replay->words[cell])->imm % 32];
+    return replay->crf[(context_names_crf(namer) ? namer : &replay->words[cell])->imm % 32];
   }
   int link = machine_link(replay->machine, cell, source);
   if (link < 0) return undefined;

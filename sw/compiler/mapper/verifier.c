@@ -22,8 +22,7 @@ static const Phase *kernel_of(const Verifier *verifier) {
   return &verifier->mapping->config.phases[verifier->kernel];
 }
 
-// The phase of the first word that performs a node.
-static unsigned find_kernel(const Machine *machine, const Mapping *mapping) {
+unsigned verifier_find_kernel(const Machine *machine, const Mapping *mapping) {
   const int *node = mapping->node_of_word;
   for (unsigned n = 0; n < mapping->config.phase_count; n++) {
     const int *end = node + mapping->config.phases[n].contexts * machine_cells(machine);
@@ -210,7 +209,7 @@ const char *verifier_check(Arena *arena, const Machine *machine, const Graph *gr
                        .machine = machine,
                        .graph = graph,
                        .mapping = mapping,
-                       .kernel = find_kernel(machine, mapping),
+                       .kernel = verifier_find_kernel(machine, mapping),
                        .issues = ARENA_NEW(arena, Issue, graph->node_count)};
   const char *flaw = check_phases(&verifier);
   if (!flaw) flaw = check_words(&verifier);

@@ -6,3 +6,6 @@
 // is broken; docs/mapping.md lists the rules.
 const char *verifier_check(Arena *arena, const Machine *machine, const Graph *graph,
                            const Mapping *mapping);
+
+// The phase of the first word that performs a node.
+unsigned verifier_find_kernel(const Machine *machine, const Mapping *mapping);
