@@ -71,7 +71,7 @@ module trefoil
   input  logic [1:0]  m_axi_rresp_i,
   input  logic        m_axi_rlast_i,
 
-  // For a debugger or simulator. Without one, tie the reply to valid and not handled.
+  // For a debugger or simulator. Without one, tie the reply to all ones: every call fails.
   output retirement_t retirement_o,    // the cycle after the instruction took effect
   output host_call_t  host_call_o,
   input  host_reply_t host_reply_i     // heard in the first cycle in which both are valid

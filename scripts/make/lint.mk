@@ -3,7 +3,7 @@
 FILES ?= $(sort $(shell find sw sim tb -name '*.[ch]' -o -name '*.cpp'))
 
 CORE_C_FILES := $(shell find sw tb -name '*.c' \( -path 'sw/runtime/*' -o -path 'sw/examples/*' \
-                  -o -path 'sw/bench/kernels/*' -o -path '*/programs/*' \))
+                  -o -path 'sw/bench/kernels/*' -o -path '*/programs/*' -o -name worker.c \))
 TIDY_STAMPS  := $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(FILES)))
 SCRIPTS      := $(sort $(shell find scripts tb -name '*.sh') .ci/run)
 

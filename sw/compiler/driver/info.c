@@ -20,7 +20,11 @@ const char *info_of_program(Arena *arena, const Machine *machine, json_t *loops)
       json_pack("{si so sO}", "format", 1, "machine", machine_json(machine), "loops", loops);
   const char *assembly = section_holding(arena, ".trefoil.info", info);
   json_decref(info);
-  return assembly;
+  // The identity once more, as a note, for a loader that cannot read JSON.
+  return arena_printf(arena,
+                      "%s.section .note.trefoil,\"\",@note\n.word 8, 4, 1\n.asciz \"Trefoil\"\n"
+                      ".word %u\n",
+                      assembly, machine_id(machine));
 }
 
 const char *info_of_written_loops(Arena *arena, json_t *loops) {

@@ -94,7 +94,9 @@ int __rt_close(int number) {
 
 static ssize_t transfer(HostCall call, Descriptor *descriptor, const void *data, size_t bytes) {
   if (!descriptor) return -1;
-  ssize_t moved = (ssize_t)bytes - HOST_CALL(call, descriptor->handle, (uintptr_t)data, bytes);
+  long left = HOST_CALL(call, descriptor->handle, (uintptr_t)data, bytes);
+  if (left < 0) return __rt_host_failure();
+  ssize_t moved = (ssize_t)bytes - left;
   if (moved == 0 && bytes > 0 && __rt_host_call(HOST_ERRNO, 0)) return __rt_host_failure();
   descriptor->position += moved;
   return moved;

@@ -19,8 +19,10 @@ static int split_arguments(char *line) {
   char *to = line;
   for (const char *from = line; *from; from++) {
     count += *from == ' ';
-    if (*from == '\\' && from[1]) *to++ = *++from;
-    else *to++ = *from == ' ' ? '\0' : *from;
+    if (*from == '\\' && from[1])
+      *to++ = *++from;
+    else
+      *to++ = *from == ' ' ? '\0' : *from;
   }
   *to = '\0';
   return count;
@@ -33,6 +35,9 @@ _Noreturn void __rt_start(void) {
     line = alloca(bytes);
     uintptr_t block[] = {(uintptr_t)line, bytes};
     if (__rt_host_call(HOST_COMMAND_LINE, block) == 0) break;
+    // Without a debugger every call gives -1, and there are no arguments.
+    *line = '\0';
+    if (__rt_host_call(HOST_ERRNO, NULL) == -1) break;
   }
 
   int argc = split_arguments(line);
