@@ -8,7 +8,7 @@ tests_in      = $(sort $(shell find $(1) -name '*.c' -not -path '*/programs/*'))
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(call tests_in,$(ONLY) tb/support))
 TEST_RUNNER  := $(BUILD)/obj/tests
 
-$(BUILD)/obj/tb/%.o: HOST_CFLAGS += -O0 -Wno-conversion
+$(BUILD)/obj/tb/%.o: HOST_CFLAGS += -O0 -Wno-conversion -Wno-missing-field-initializers
 $(BUILD)/obj/tb/%.o: HOST_CPPFLAGS += -DBUILD_DIRECTORY='"$(BUILD)"'
 
 $(BUILD)/obj/tests.list: FORCE

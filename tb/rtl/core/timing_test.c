@@ -1,0 +1,34 @@
+// The cycle counts that docs/instructions.md promises.
+#include "tb/rtl/core/probes.h"
+#include <criterion/criterion.h>
+
+// Reading the counter takes two cycles.
+#define TAKES(name, setup, code, cycles)                                                           \
+  {name, setup "; rdcycle a7; " code "; rdcycle a0; sub a0, a0, a7; addi a0, a0, -2", cycles}
+
+Test(core_timing, instructions_take_their_documented_cycles) {
+  static const Probe probes[] = {
+      TAKES("nothing", "", "", "0"),
+      TAKES("dependent arithmetic", "", "addi t0, t0, 1; sll t0, t0, t0; sub t1, t0, t0", "3"),
+      TAKES("independent multiplies", "", "mul t0, t1, t1; mulh t2, t1, t1; mul t3, t0, t0", "3"),
+      TAKES("a product used at once", "", "mul t0, t1, t1; add t0, t0, t0", "3"),
+      TAKES("loads and stores", "", "lw t0, 0(s0); sw t1, 0(s0); lb t1, 0(s0); sh t0, 0(s0)", "4"),
+      TAKES("a load used at once", "", "lw t0, 0(s0); add t0, t1, t0", "3"),
+      TAKES("a load to x0", "", "lw zero, 0(s0); add t0, zero, zero", "2"),
+      TAKES("an immediate that looks like the loaded register", "", "lw t0, 0(s0); addi t1, t1, 5",
+            "2"),
+      TAKES("an upper immediate that looks like it", "", "lw t0, 0(s0); lui t1, 0x528", "2"),
+      TAKES("jal", "", "j 2f; nop; 2:", "1"),
+      TAKES("jalr", "la t0, 2f", "jr t0; nop; 2:", "2"),
+      TAKES("a forward branch, not taken", "", "bnez zero, 2f; 2:", "1"),
+      TAKES("a forward branch, taken", "", "beqz zero, 2f; nop; 2:", "2"),
+      TAKES("a loop of 10 trips", "li t0, 10", "2: addi t0, t0, -1; bnez t0, 2b", "21"),
+      TAKES("dividing a byte", "li t0, -255; li t1, 3", "div t0, t0, t1", "9"),
+      TAKES("dividing two bytes", "li t0, 256; li t1, 3", "rem t0, t0, t1", "17"),
+      TAKES("dividing three bytes", "li t0, 65536; li t1, 3", "remu t0, t0, t1", "25"),
+      TAKES("dividing a word", "li t0, -1; li t1, 3", "divu t0, t0, t1", "33"),
+      TAKES("fences", "", "fence; fence.i", "2"),
+      TAKES("a wait with no loop", "", ".insn s ISA_OPCODE_LOOP, ISA_FUNCT3_WAIT, x0, 0(x0)", "2"),
+  };
+  probes_check(probes, COUNT_OF(probes), NULL, true);
+}
