@@ -30,6 +30,7 @@ typedef struct {
   int32_t offset;    // imm of a stepping access
   bool pinned;       // the access must use this lane
   unsigned lane;
+  unsigned copies; // of the table, if the access goes through a window; only affects speed
   SrcLoc loc;
 } GraphNode;
 

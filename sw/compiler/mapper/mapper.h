@@ -20,8 +20,10 @@ typedef struct {
 } Bounds;
 
 typedef struct {
-  bool single_phase; // one phase that owns the CRF throughout
-  unsigned max_ii;   // give up beyond this; 0 for the machine's limit
+  bool single_phase;   // one phase that owns the CRF throughout
+  unsigned max_ii;     // give up beyond this; 0 for the machine's limit
+  unsigned iterations; // of the graph in a typical run, which weighs stalls against start-up; 0 if
+                       // unknown
 } MapperOptions;
 
 typedef struct {
@@ -30,6 +32,7 @@ typedef struct {
   Bounds bounds;
   unsigned ii, length;              // of the kernel, in steps
   unsigned init_steps, final_steps; // 0 where the phase is absent
+  double stalls; // cycles an iteration lost in the banks, on average over alignments
 } Mapping;
 
 // Quick enough to call for every candidate unrolling.
