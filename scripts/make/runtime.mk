@@ -19,7 +19,8 @@ RUNTIME_SOURCES := $(sort $(shell find sw/runtime/lib sw/runtime/system -name '*
 RUNTIME_OBJECTS := $(RUNTIME_SOURCES:sw/runtime/%.c=$(BUILD)/runtime/%.o)
 RUNTIME_HEADERS := $(shell cd sw/runtime && find include -name '*.h') \
                    include/arch/address_map.h include/arch/isa.h
-RUNTIME_FILES   := $(addprefix $(RUNTIME)/,start.o libruntime.a trefoil.ld $(RUNTIME_HEADERS))
+RUNTIME_FILES   := $(addprefix $(RUNTIME)/,start.o libruntime.a trefoil.ld toolchain.cmake \
+                   $(RUNTIME_HEADERS))
 PRODUCTS        += $(RUNTIME_FILES)
 
 # Without -fno-builtin the optimiser would turn these functions into calls to themselves.
@@ -43,6 +44,9 @@ $(RUNTIME)/start.o: sw/runtime/start.S sw/arch/isa.h
 $(RUNTIME)/trefoil.ld: sw/runtime/trefoil.ld.in sw/arch/address_map.h $(MACHINE_STAMP)
 	@mkdir -p $(@D)
 	@$(HOST_CC) -E -P -x c -Isw $(MACHINE_DEFINES) $< -o $@
+
+$(RUNTIME)/toolchain.cmake: sw/runtime/toolchain.cmake
+	@install -D -m 644 $< $@
 
 $(RUNTIME)/include/arch/%.h: sw/arch/%.h
 	@install -D -m 644 $< $@

@@ -37,10 +37,14 @@ static int run(int argc, char **argv) {
   Job job = {.stage = STAGE_PROGRAM, .offload.machine = machine_built()};
   const char *complaint = job_parse(&arena, &job, (const char *const *)argv + 1);
   int status = STATUS_USAGE;
-  if (job.bad_option) command_bad_option(&cc_command, job.bad_option, job_options);
-  else if (complaint) command_error(&cc_command, "error: %s", complaint);
-  else if (job.verbose && !job.input_count) status = fputs("trefoil " TREFOIL_VERSION "\n", stderr) < 0;
-  else status = compile(&arena, &job);
+  if (job.bad_option)
+    command_bad_option(&cc_command, job.bad_option, job_options);
+  else if (complaint)
+    command_error(&cc_command, "error: %s", complaint);
+  else if (job.verbose && !job.input_count)
+    status = fputs("trefoil " TREFOIL_VERSION "\n", stderr) < 0;
+  else
+    status = compile(&arena, &job);
   arena_free(&arena);
   return status;
 }

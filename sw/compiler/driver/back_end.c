@@ -75,6 +75,24 @@ static void separate_functions(Arena *arena, LLVMModuleRef module) {
   }
 }
 
+// Through its C interface LLVM would write the obsolete sections .ctors and .dtors.
+static void lower_structors(Arena *arena, LLVMModuleRef module, const char *name,
+                            const char *section) {
+  LLVMValueRef list = LLVMGetNamedGlobal(module, name);
+  if (!list) return;
+  for (unsigned i = 0; i < LLVMGetArrayLength2(LLVMGlobalGetValueType(list)); i++) {
+    LLVMValueRef entry = LLVMGetAggregateElement(LLVMGetInitializer(list), i);
+    LLVMValueRef function = LLVMGetAggregateElement(entry, 1);
+    if (LLVMIsNull(function)) continue;
+    unsigned long long priority = LLVMConstIntGetZExtValue(LLVMGetAggregateElement(entry, 0));
+    LLVMValueRef pointer = LLVMAddGlobal(module, LLVMTypeOf(function), "structor");
+    LLVMSetInitializer(pointer, function);
+    LLVMSetLinkage(pointer, LLVMPrivateLinkage);
+    LLVMSetSection(pointer, arena_printf(arena, "%s.%llu", section, priority));
+  }
+  LLVMDeleteGlobal(list);
+}
+
 static void compile_module(BackEnd *back_end, LLVMModuleRef module, const char *object,
                            json_t *loops) {
   const Driver *driver = back_end->driver;
@@ -86,6 +104,8 @@ static void compile_module(BackEnd *back_end, LLVMModuleRef module, const char *
     back_end->failed = true;
   } else {
     separate_functions(driver->arena, module);
+    lower_structors(driver->arena, module, "llvm.global_ctors", ".init_array");
+    lower_structors(driver->arena, module, "llvm.global_dtors", ".fini_array");
     emit(back_end, target, module, object);
   }
   LLVMDisposeTargetMachine(target);

@@ -62,14 +62,20 @@ static bool check_inputs(const Driver *driver) {
   return true;
 }
 
+// An object that only this link needs is named like its source, for the linker's messages.
+static const char *passing_object(const Driver *driver, const char *name, size_t index) {
+  const char *path = driver_scratch_path(driver, name);
+  if (strchr(name, '.') && access(path, F_OK) != 0) return path;
+  return arena_printf(driver->arena, "%s(%zu)", path, index + 1);
+}
+
 static const char *output_for(const Driver *driver, size_t index) {
   const Job *job = driver->job;
-  if (job->stage != STAGE_PROGRAM && job->output) return job->output;
   const char *name = basename(job->inputs[index].word), *dot = strrchr(name, '.');
-  name = arena_printf(driver->arena, "%.*s.%c", (int)(dot ? (size_t)(dot - name) : strlen(name)),
+  if (job->stage == STAGE_PROGRAM) return passing_object(driver, name, index);
+  if (job->output) return job->output;
+  return arena_printf(driver->arena, "%.*s.%c", (int)(dot ? (size_t)(dot - name) : strlen(name)),
                       name, job->stage == STAGE_ASSEMBLY ? 's' : 'o');
-  if (job->stage != STAGE_PROGRAM) return name;
-  return driver_scratch_path(driver, arena_printf(driver->arena, "%zu-%s", index, name));
 }
 
 bool driver_run(Driver *driver) {

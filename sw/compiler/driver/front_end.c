@@ -56,7 +56,8 @@ static void name_dependencies_after_program(const Driver *driver, WordList *comm
   const char *dot = strrchr(basename(job->output), '.');
   int stem = (int)(dot ? (size_t)(dot - job->output) : strlen(job->output));
   if (!job->names_dependency_file)
-    WORDS_ADD(driver->arena, command, "-MF", arena_printf(driver->arena, "%.*s.d", stem, job->output));
+    WORDS_ADD(driver->arena, command, "-MF",
+              arena_printf(driver->arena, "%.*s.d", stem, job->output));
   if (!job->names_dependency_target) WORDS_ADD(driver->arena, command, "-MQ", job->output);
 }
 

@@ -55,11 +55,14 @@ static void add_file(Parser *parser, const char *path) {
     add_input(parser, INPUT_ASSEMBLY, path);
   else if (parser->language || is_among(extension, "c i h ") || strcmp(path, "-") == 0)
     add_input(parser, INPUT_C, path);
-  else if (strcasecmp(extension, "loop") == 0) add_input(parser, INPUT_LOOP, path);
+  else if (strcasecmp(extension, "loop") == 0)
+    add_input(parser, INPUT_LOOP, path);
   else if (is_among(extension, "C cc cpp cxx c++ "))
-    parser->complaint = arena_printf(
-        parser->arena, "%s: the name says C++, which is not supported; if it is C, give -x c", path);
-  else add_input(parser, INPUT_OBJECT, path);
+    parser->complaint =
+        arena_printf(parser->arena,
+                     "%s: the name says C++, which is not supported; if it is C, give -x c", path);
+  else
+    add_input(parser, INPUT_OBJECT, path);
 }
 
 static void set_long_option(Parser *parser, int option, const char *value) {
@@ -70,11 +73,14 @@ static void set_long_option(Parser *parser, int option, const char *value) {
   case EMIT_GRAPHS: job->offload.graph_directory = value; break;
   case MAPPING: job->offload.mapping_file = value; break;
   case REMARKS:
-    if (value) job->remarks_file = value;
-    else job->remarks = true;
+    if (value)
+      job->remarks_file = value;
+    else
+      job->remarks = true;
     break;
   default:
-    if (value && is_among(value, "1 2 4 8 ")) job->offload.table_copies = (unsigned)(*value - '0');
+    if (value && is_among(value, "1 2 4 8 "))
+      job->offload.table_copies = (unsigned)(*value - '0');
     else
       parser->complaint =
           arena_printf(parser->arena, "--table-copies takes 1, 2, 4 or 8, not '%s'", value);
@@ -97,20 +103,28 @@ static void parse_long_option(Parser *parser, const char *word) {
 
 static void parse_level(Parser *parser, const char *word) {
   const char *level = word + 2;
-  if (is_among(level, "0 1 2 3 s z ")) parser->job->offload.level = *level;
-  else if (!*level || strcmp(level, "g") == 0) parser->job->offload.level = '1';
-  else if (is_among(level, "fast 4 5 6 7 8 9 ")) parser->job->offload.level = '3';
-  else parser->complaint = arena_printf(parser->arena, "unknown optimisation level '%s'", word);
+  if (is_among(level, "0 1 2 3 s z "))
+    parser->job->offload.level = *level;
+  else if (!*level || strcmp(level, "g") == 0)
+    parser->job->offload.level = '1';
+  else if (is_among(level, "fast 4 5 6 7 8 9 "))
+    parser->job->offload.level = '3';
+  else
+    parser->complaint = arena_printf(parser->arena, "unknown optimisation level '%s'", word);
 }
 
 static void add_linker_option(Parser *parser, const char *word) {
-  if (is_among(word, "-T --script ")) WORDS_ADD(parser->arena, &parser->job->scripts, "");
-  else if (starts_with(word, "--script=")) WORDS_ADD(parser->arena, &parser->job->scripts, word + 9);
+  if (is_among(word, "-T --script "))
+    WORDS_ADD(parser->arena, &parser->job->scripts, "");
+  else if (starts_with(word, "--script="))
+    WORDS_ADD(parser->arena, &parser->job->scripts, word + 9);
   else if (starts_with(word, "-T") && !strchr(word, '='))
     WORDS_ADD(parser->arena, &parser->job->scripts, word + 2);
-  else if (parser->job->scripts.count && !*parser->job->scripts.items[parser->job->scripts.count - 1])
+  else if (parser->job->scripts.count &&
+           !*parser->job->scripts.items[parser->job->scripts.count - 1])
     parser->job->scripts.items[parser->job->scripts.count - 1] = word; // completes a bare -T
-  else add_input(parser, INPUT_LINKER_OPTION, word);
+  else
+    add_input(parser, INPUT_LINKER_OPTION, word);
 }
 
 static bool parse_linker_option(Parser *parser, const char *word) {
@@ -177,17 +191,33 @@ static bool has_no_effect(const char *word) {
          starts_with(word, "-flto");
 }
 
+// Other projects' flags often name a RISC-V. Ours suits any that asks for no more than it has.
+static void check_architecture(Parser *parser, const char *word) {
+  if (!is_among(strchr(word, '=') + 1, "rv32i rv32im rv32i_zicsr rv32im_zicsr native ilp32 "))
+    parser->complaint = arena_printf(
+        parser->arena, "'%s' is not supported: the core is RV32IM with Zicsr, ABI ilp32", word);
+}
+
 static void parse_word(Parser *parser, const char *word) {
   Job *job = parser->job;
-  if (word[0] != '-' || !word[1]) add_file(parser, word);
-  else if (starts_with(word, "--std=")) pass_to_clang(parser, word);
-  else if (starts_with(word, "--")) parse_long_option(parser, word);
-  else if (strcmp(word, "-c") == 0) stop_at(job, STAGE_OBJECT);
-  else if (strcmp(word, "-S") == 0) stop_at(job, STAGE_ASSEMBLY);
-  else if (strcmp(word, "-v") == 0) job->verbose = true;
-  else if (starts_with(word, "-o")) job->output = take_value(parser, word, "-o");
-  else if (starts_with(word, "-O")) parse_level(parser, word);
-  else if (starts_with(word, "-I")) add_include_directory(parser, take_value(parser, word, "-I"));
+  if (word[0] != '-' || !word[1])
+    add_file(parser, word);
+  else if (starts_with(word, "--") && !starts_with(word, "--std="))
+    parse_long_option(parser, word);
+  else if (strcmp(word, "-c") == 0)
+    stop_at(job, STAGE_OBJECT);
+  else if (strcmp(word, "-S") == 0)
+    stop_at(job, STAGE_ASSEMBLY);
+  else if (strcmp(word, "-v") == 0)
+    job->verbose = true;
+  else if (starts_with(word, "-o"))
+    job->output = take_value(parser, word, "-o");
+  else if (starts_with(word, "-O"))
+    parse_level(parser, word);
+  else if (starts_with(word, "-I"))
+    add_include_directory(parser, take_value(parser, word, "-I"));
+  else if (starts_with(word, "-march=") || starts_with(word, "-mabi="))
+    check_architecture(parser, word);
   else if (starts_with(word, "-x")) {
     const char *language = take_value(parser, word, "-x");
     parser->language = strcmp(language, "none") == 0 ? NULL : language;

@@ -70,8 +70,9 @@ static bool run_linker(const Driver *driver, Pass pass, const char *const *first
 
 static bool gather_bitcode(const Driver *driver, const char *bitcode) {
   // Offloading and code generation add calls to functions that nothing names yet.
-  const char *words[] = {"--lto-emit-llvm", "--lto-O0", "--undefined-glob=__trefoil_*",
-                         "--undefined=memcpy", "-o", bitcode, NULL};
+  const char *words[] = {
+      "--lto-emit-llvm", "--lto-O0", "--undefined-glob=__trefoil_*", "--undefined=memcpy", "-o",
+      bitcode,           NULL};
   return run_linker(driver, GATHER_BITCODE, words);
 }
 

@@ -60,8 +60,10 @@ void remarks_print(FILE *stream, json_t *loops) {
   json_array_foreach(shown, index, loop) {
     fprintf(stream, "%s:%lld: remark: loop in '%s' ", text_at(loop, "file"),
             number_at(loop, "line"), text_at(loop, "function"));
-    if (json_is_true(json_object_get(loop, "offloaded"))) print_offloaded(stream, loop);
-    else fprintf(stream, "not offloaded: %s\n", text_at(loop, "reason"));
+    if (json_is_true(json_object_get(loop, "offloaded")))
+      print_offloaded(stream, loop);
+    else
+      fprintf(stream, "not offloaded: %s\n", text_at(loop, "reason"));
     print_note(stream, loop, "", text_at(loop, "advice"));
   }
   json_decref(shown);

@@ -4,28 +4,20 @@
 #include <sys/time.h>
 #include <sys/times.h>
 #include <time.h>
+#include <trefoil.h>
 
 enum { CYCLES_PER_SECOND = CLOCKS_PER_SEC };
-
-static uint64_t cycles(void) {
-  uint32_t high, low, again;
-  do {
-    __asm__ volatile("csrr %0, mcycleh; csrr %1, mcycle; csrr %2, mcycleh"
-                     : "=r"(high), "=r"(low), "=r"(again));
-  } while (high != again);
-  return (uint64_t)high << 32 | low;
-}
 
 static struct timeval calendar(void) {
   static uint32_t first_second;
   if (!first_second) first_second = (uint32_t)__rt_host_call(HOST_TIME, 0);
-  uint64_t now = cycles();
+  uint64_t now = trefoil_cycles();
   return (struct timeval){(time_t)(first_second + now / CYCLES_PER_SECOND),
                           (suseconds_t)(now % CYCLES_PER_SECOND)};
 }
 
 REPLACEABLE clock_t times(struct tms *spent) {
-  *spent = (struct tms){.tms_utime = (clock_t)cycles()};
+  *spent = (struct tms){.tms_utime = (clock_t)trefoil_cycles()};
   return spent->tms_utime;
 }
 

@@ -117,8 +117,8 @@ off_t __rt_lseek(int number, off_t offset, int whence) {
   if (!descriptor) return -1;
   if (whence != SEEK_SET && whence != SEEK_CUR && whence != SEEK_END) return fail(EINVAL);
   off_t origin = whence == SEEK_CUR ? descriptor->position : 0;
-  if (whence == SEEK_END && (origin = HOST_CALL(HOST_LENGTH, descriptor->handle)) < 0)
-    return __rt_host_failure();
+  if (whence == SEEK_END) origin = HOST_CALL(HOST_LENGTH, descriptor->handle);
+  if (origin < 0) return __rt_host_failure();
   if (__builtin_add_overflow(origin, offset, &offset) || offset < 0) return fail(EINVAL);
   if (HOST_CALL(HOST_SEEK, descriptor->handle, (uintptr_t)offset) != 0) return __rt_host_failure();
   return descriptor->position = offset;

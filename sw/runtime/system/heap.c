@@ -1,6 +1,6 @@
-// A heap is a row of blocks up to its `top`, and untouched memory beyond. Each block starts with its
-// size; a free one also ends with it, so that neighbours merge in constant time. No two free blocks
-// touch, and none touches the top. Free blocks are listed by the power of two of their size.
+// A heap is a row of blocks up to its `top`, and untouched memory beyond. Each block starts with
+// its size; a free one also ends with it, so that neighbours merge in constant time. No two free
+// blocks touch, and none touches the top. Free blocks are listed by the power of two of their size.
 #include "runtime/system/heap.h"
 #include "arch/address_map.h"
 #include "arch/isa.h"
@@ -27,7 +27,9 @@ static Heap heaps[2];
 
 static uintptr_t round_up(uintptr_t value, uintptr_t grain) { return (value + grain - 1) & -grain; }
 static size_t size_of(const Block *block) { return block->size_and_flags & -(size_t)GRAIN; }
-static Block *block_at(const void *start, size_t offset) { return (Block *)((uintptr_t)start + offset); }
+static Block *block_at(const void *start, size_t offset) {
+  return (Block *)((uintptr_t)start + offset);
+}
 static Block *block_of(const void *data) { return (Block *)((uintptr_t)data - HEADER); }
 static Heap *heap_of(const void *data) { return &heaps[(uintptr_t)data >= MAP_OUTSIDE_BASE]; }
 

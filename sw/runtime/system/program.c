@@ -10,7 +10,6 @@ enum { FIRST_COMMAND_LINE_BYTES = 128, FAULT_STATUS = 125 };
 
 int main(int argc, char **argv, char **environment);
 void __libc_init_array(void);
-extern char **environ;
 
 // One space ends each argument, and a backslash makes the next character an ordinary one. Leaves
 // the arguments one after another, and returns their number.

@@ -91,8 +91,10 @@ static size_t read_bytes(FILE *file, char *data, size_t bytes) {
   if (!permits(file, __SRD)) return 0;
   Stream *stream = __rt_stream_of(file);
   size_t done = 0;
-  for (int character; done < bytes && (!stream || file->unget); data[done++] = (char)character)
-    if ((character = fgetc(file)) == EOF) return done;
+  for (int character; done < bytes && (!stream || file->unget); data[done++] = (char)character) {
+    character = fgetc(file);
+    if (character == EOF) return done;
+  }
   return stream ? done + __rt_stream_read(stream, data + done, bytes - done) : done;
 }
 

@@ -161,8 +161,8 @@ static int set_buffering(FILE *file, char *buffer, int mode, size_t bytes) {
 void __rt_stream_attach(Stream *stream, int descriptor, int flags) {
   int access = flags & O_ACCMODE;
   uint8_t rights = (access == O_WRONLY ? 0 : __SRD) | (access == O_RDONLY ? 0 : __SWR);
-  *stream = (Stream){CALLBACKS(rights), open_streams,      descriptor,
-                     _IOFBF,            stream->allocated, .buffer = stream->buffer};
+  *stream = (Stream){CALLBACKS(rights),       open_streams, descriptor, _IOFBF, stream->allocated,
+                     .buffer = stream->buffer};
   open_streams = stream;
 }
 

@@ -7,7 +7,8 @@ void *memchr(const void *data, int value, size_t bytes) {
       if (*at == byte) return (void *)at;
     }
     size_t count = bytes / WORD_BYTES, passed = 0;
-    while (passed < count && !zero_bytes(((const Word *)at)[passed] ^ in_every_byte(byte))) passed++;
+    while (passed < count && !zero_bytes(((const Word *)at)[passed] ^ in_every_byte(byte)))
+      passed++;
     at += passed * WORD_BYTES;
     bytes -= passed * WORD_BYTES;
   }

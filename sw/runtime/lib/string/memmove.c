@@ -35,8 +35,11 @@ static void move_up(unsigned char *to, const unsigned char *from, size_t bytes) 
 }
 
 void *memmove(void *target, const void *source, size_t bytes) {
-  if ((uintptr_t)target - (uintptr_t)source < bytes) move_up(target, source, bytes);
-  else if ((uintptr_t)source - (uintptr_t)target < bytes) move_down(target, source, bytes);
-  else memcpy(target, source, bytes);
+  if ((uintptr_t)target - (uintptr_t)source < bytes)
+    move_up(target, source, bytes);
+  else if ((uintptr_t)source - (uintptr_t)target < bytes)
+    move_down(target, source, bytes);
+  else
+    memcpy(target, source, bytes);
   return target;
 }
