@@ -1,12 +1,13 @@
 #!/bin/sh
 # Compiles a program and runs it on the RTL, leaving STEM.elf, .remarks, .stats, and the CPU time and
 # memory of both steps. STEM.out, the program's output, appears only if both succeed.
+# A stem named "model" runs on the golden model instead.
 #   measure.sh TREFOIL STEM [OPTIONS AND FILES FOR cc...] [-- ARGUMENTS...]
 set -eu
 trefoil=$1 stem=$2
 shift 2
 mkdir -p "$(dirname "$stem")"
-rm -f "$stem.out"
+rm -f "$stem.out" "$stem.partial"
 
 usage() { /usr/bin/time -f '%U %S %M' -o "$@"; }
 
@@ -23,6 +24,7 @@ compile() {
 compile "$@"
 while [ $# -gt 0 ] && [ "$1" != -- ]; do shift; done
 [ $# -eq 0 ] || shift
-usage "$stem.run-usage" "$trefoil" run --max-cycles 500000000 --stats "$stem.stats" "$stem.elf" \
-  "$@" >"$stem.partial"
+set -- --max-cycles 500000000 --stats "$stem.stats" "$stem.elf" "$@"
+[ "$(basename "$stem")" != model ] || set -- --model "$@"
+usage "$stem.run-usage" "$trefoil" run "$@" >>"$stem.partial"
 mv "$stem.partial" "$stem.out"

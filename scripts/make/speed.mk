@@ -1,54 +1,98 @@
-# The benchmark. Each build of each program leaves its files in $(BENCH)/NAME/VARIANT.*.
+# The benchmark. Each build of each program leaves its files in $(SPEED)/NAME/VARIANT.*.
 #   make bench-kernels KERNELS='fir fft'     just the speed of these kernels, loop by loop
-BENCH   := $(BUILD)/bench
+#   make bench-programs                      just the whole programs
+SPEED   := $(BUILD)/bench
 KERNELS ?= $(sort $(basename $(notdir $(wildcard sw/bench/kernels/*.c))))
 
-BENCH_REPORT  := $(BENCH)/report
-BENCH_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard sw/bench/report/*.c))
+SPEED_REPORT  := $(SPEED)/report
+SPEED_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard sw/bench/report/*.c))
 HARNESS       := sw/bench/programs/harness.c
 
-$(BENCH_REPORT): $(BENCH_OBJECTS) $(HOST_LIBRARY)
+$(SPEED_REPORT): $(SPEED_OBJECTS) $(HOST_LIBRARY)
 	@mkdir -p $(@D)
 	@$(HOST_CC) $(HOST_LDFLAGS) $^ -ljansson -lm -o $@
 
 # A failure leaves no result, which the report shows; the other programs still run.
-MEASURE = @echo "  RUN  $(@:$(BENCH)/%.out=%)"; \
+MEASURE = @echo "  RUN  $(@:$(SPEED)/%.out=%)"; \
           scripts/bench/measure.sh $(TREFOIL) $(@:.out=) $(1) || rm -f $@
 
 KERNEL_SOURCES := sw/bench/kernels/%.c $(HARNESS) $(HARNESS:.c=.h)
 KERNEL_NEEDS   := $(KERNEL_SOURCES) $(TREFOIL) $(RUNTIME_FILES)
 HARDWARE       := $(RTL_SOURCES) $(wildcard sim/rtl/*) $(MACHINE_STAMP)
 
-$(BENCH)/%/host.out: $(KERNEL_SOURCES)
+$(SPEED)/%/host.out: $(KERNEL_SOURCES)
 	@mkdir -p $(@D)
 	@$(HOST_CC) -O1 -funsigned-char -Isw/runtime/include $< $(HARNESS) -o $(@D)/host
 	@$(@D)/host >$@
 
-$(BENCH)/%/array.out: $(KERNEL_NEEDS)
-	$(call MEASURE,$< $(HARNESS))
+# What each variant gives to `trefoil cc`, and to the program.
+OPTIONS_no-offload   := --no-offload
+OPTIONS_model        := --no-offload
+OPTIONS_single-phase := --single-phase
+OPTIONS_one-copy     := --table-copies 1
+SHIFTED              := shifted-1 shifted-2 shifted-3
 
-$(BENCH)/%/no-offload.out: $(KERNEL_NEEDS)
-	$(call MEASURE,--no-offload $< $(HARNESS))
+define kernel_rule
+$(SPEED)/%/$(1).out: $(KERNEL_NEEDS)
+	$$(call MEASURE,$(OPTIONS_$(1)) $$< $(HARNESS) -- $(patsubst shifted-%,%,$(filter $(SHIFTED),$(1))))
+endef
+$(foreach variant,array no-offload single-phase one-copy $(SHIFTED),\
+  $(eval $(call kernel_rule,$(variant))))
 
 # The other compilers' code is timed again only when it or the hardware changes.
-$(BENCH)/%/clang.out: $(KERNEL_SOURCES) $(HARDWARE) | $(TREFOIL) $(RUNTIME_FILES)
+$(SPEED)/%/clang.out: $(KERNEL_SOURCES) $(HARDWARE) | $(TREFOIL) $(RUNTIME_FILES)
 	@mkdir -p $(@D)
 	@$(LLVM_DIR)/bin/clang $(CORE_TARGET) -isystem $(PICOLIBC)/include -O3 -c $< -o $(@D)/clang.o
 	$(call MEASURE,--no-offload $(@D)/clang.o $(HARNESS))
 
-$(BENCH)/%/gcc.out: $(KERNEL_SOURCES) $(HARDWARE) | $(TREFOIL) $(RUNTIME_FILES)
+$(SPEED)/%/gcc.out: $(KERNEL_SOURCES) $(HARDWARE) | $(TREFOIL) $(RUNTIME_FILES)
 	@mkdir -p $(@D)
 	@riscv64-unknown-elf-gcc -march=rv32im -mabi=ilp32 -isystem $(PICOLIBC)/include -O3 \
 	  -funroll-loops -c $< -o $(@D)/gcc.o
 	$(call MEASURE,--no-offload $(@D)/gcc.o $(HARNESS))
 
 # $(call results,NAMES,VARIANTS)
-results = $(foreach name,$(1),$(foreach variant,$(2),$(BENCH)/$(name)/$(variant).out))
+results = $(foreach name,$(1),$(foreach variant,$(2),$(SPEED)/$(name)/$(variant).out))
 
-.PHONY: bench bench-kernels
-bench: bench-kernels ## print the benchmark's tables
+# $(call program_rules,NAME,SOURCE AND OPTIONS,ARGUMENTS,VARIANTS)
+define program_rules
+PROGRAM_RESULTS += $(call results,$(1),host $(4))
+$(SPEED)/$(1)/host.out: $(firstword $(2)) $(PICTURE).jpg $(PICTURE).png
+	@mkdir -p $$(@D) && rm -f $$@
+	@$(HOST_CC) -O1 -funsigned-char -Isw/runtime/include -DSTBI_NO_SIMD $(2) -lm -o $$(@D)/host
+	@$$(@D)/host $(3) >>$$@
+$(call results,$(1),$(4)): $(SPEED)/$(1)/%.out: $(SPEED)/$(1)/host.out $(TREFOIL) $(RUNTIME_FILES)
+	$$(call MEASURE,$$(OPTIONS_$$*) $(2) -- $(3))
+endef
+program = $(eval $(call program_rules,$(1),$(2),$(3),$(4)))
 
-bench-kernels: $(BENCH_REPORT) $(call results,$(KERNELS),host no-offload clang gcc array)
-	@$(BENCH_REPORT) $(BENCH) loops,gaps,speed $(KERNELS)
+BOTH   := array no-offload
+STB    := -I/usr/include/stb
+DECODE := sw/bench/programs/decode.c $(STB)
+$(call program,jpeg,$(DECODE) -DSTBI_ONLY_JPEG,$(PICTURE).jpg,$(BOTH))
+$(call program,png,$(DECODE) -DSTBI_ONLY_PNG,$(PICTURE).png,$(BOTH))
+$(call program,all_formats,$(DECODE),$(PICTURE).jpg,$(BOTH))
+$(call program,xxh32,sw/bench/programs/hash.c -I/usr/include,$(PICTURE).png,$(BOTH))
+$(call program,sharpen,sw/examples/sharpen.c $(STB),$(PICTURE).jpg /dev/stdout,$(BOTH))
+$(call program,two_jobs,sw/examples/two_jobs.c,,$(BOTH) single-phase)
+$(call program,first_job,sw/examples/two_jobs.c,100000 0,array)
+$(call program,second_job,sw/examples/two_jobs.c,1,array)
+$(call program,start_up,sw/bench/programs/start_up.c,,array)
+$(call program,busy,sw/bench/programs/busy.c,,array model)
 
--include $(BENCH_OBJECTS:.o=.d)
+STREAMING := vector_multiply dot_product saxpy fir gamma_table matrix_vector sobel rgb_to_ycbcr
+SPEED_RESULTS := $(call results,$(KERNELS),host no-offload clang gcc array)
+
+.PHONY: bench bench-kernels bench-programs
+bench: $(SPEED_REPORT) $(SPEED_RESULTS) $(PROGRAM_RESULTS) $(call results,$(STREAMING),$(SHIFTED)) \
+       $(call results,$(KERNELS),single-phase one-copy)
+bench: ## print the benchmark's tables
+	@$(SPEED_REPORT) $(SPEED) speed,programs,gaps,loops,ideas,figures $(KERNELS)
+
+bench-kernels: $(SPEED_REPORT) $(SPEED_RESULTS)
+	@$(SPEED_REPORT) $(SPEED) loops,gaps,speed $(KERNELS)
+
+bench-programs: $(SPEED_REPORT) $(filter-out $(SPEED)/busy/%,$(PROGRAM_RESULTS))
+	@$(SPEED_REPORT) $(SPEED) programs $(KERNELS)
+
+-include $(SPEED_OBJECTS:.o=.d)

@@ -4,7 +4,8 @@
 #include <trefoil.h>
 
 static uint32_t data_state = 1, shift_state, checksum = 2166136261U;
-static uint64_t start, cycles;
+static uint64_t cycles;
+static uint32_t instructions;
 
 static uint32_t next(uint32_t *state) {
   *state ^= *state << 13;
@@ -55,11 +56,27 @@ void bench_check(const void *data, size_t bytes) {
   checksum = hash;
 }
 
-void bench_start(void) { start = trefoil_cycles(); }
-void bench_stop(void) { cycles = trefoil_cycles() - start; }
+static uint32_t retired(void) {
+  uint32_t count = 0;
+#ifdef __TREFOIL__
+  __asm__ volatile("rdinstret %0" : "=r"(count));
+#endif
+  return count;
+}
+
+void bench_start(void) {
+  instructions = retired();
+  cycles = trefoil_cycles();
+}
+
+void bench_stop(void) {
+  cycles = trefoil_cycles() - cycles;
+  instructions = retired() - instructions;
+}
 
 int main(int argc, char **argv) {
   if (argc > 1) shift_state = (uint32_t)strtoul(argv[1], NULL, 10) * 2654435761U;
   bench_case();
-  printf("checksum %08lx\ncycles %lu\n", (unsigned long)checksum, (unsigned long)cycles);
+  printf("checksum %08lx\ncycles %lu, instructions %lu\n", (unsigned long)checksum,
+         (unsigned long)cycles, (unsigned long)instructions);
 }

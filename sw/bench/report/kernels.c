@@ -19,12 +19,11 @@ void print_speed(Suite *suite) {
         table_add(&table, "FAILED");
     }
     if (result.right)
-      table_add(&table, "%.2f×",
-                mean_add(&mean, results_baseline(suite, *name, NULL) / result.cycles));
-    table_end_row(&table);
+      table_add(&table, "%.2f×", mean_add(&mean, results_baseline(suite, *name) / result.cycles));
+    table_skip_to(&table, 0);
   }
   table_add(&table, "geometric mean of %u", mean.count);
-  for (size_t column = 2; column < table.columns; column++) table_add(&table, "%s", "");
+  table_skip_to(&table, 5);
   table_add(&table, "%.2f×", mean_of(&mean));
   table_print(&table);
 }
@@ -36,9 +35,7 @@ static void add_loop(Table *table, const char *name, const Loop *loop) {
   for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
     table_add_count(table, number_at(loop->remark, keys[i]));
   table_add_count(table, number_at(loop->counters, "calls"));
-  table_add(table, "%.2f",
-            number_at(loop->counters, "kernel_cycles") / number_at(loop->counters, "iterations") /
-                number_at(loop->remark, "unroll"));
+  table_add(table, "%.2f", number_at(loop->counters, "kernel_cycles") / loop_iterations(loop));
   table_add(table, "%.2f", number_at(loop->remark, "map_seconds"));
 }
 
@@ -86,4 +83,47 @@ void print_gaps(Suite *suite) {
       table_add(&table, "%.0f %%", 100 * fmax(cycles[cause], 0) / result.cycles);
   }
   table_print(&table);
+}
+
+// The steady cycles of one source iteration of the hottest loop, and how many loops are offloaded.
+static void add_schedule(Table *table, const Result *result) {
+  const Loop *loop = result_hottest_loop(result);
+  if (loop)
+    table_add(table, "%.2f", number_at(loop->remark, "ii") / number_at(loop->remark, "unroll"));
+  else
+    table_add(table, "core");
+  table_add(table, "%zu", result->loop_count);
+}
+
+void print_ideas(Suite *suite) {
+  Table table =
+      table_open(suite->arena, "What phases and replicated tables are worth",
+                 "<Kernel|Cycles|II|Loops|--single-phase|II|Loops|Gain|--table-copies 1|Gain");
+  GeometricMean phases = {0}, copies = {0};
+  for (const char *const *name = suite->names; *name; name++) {
+    Result usual = results_read(suite, *name, "array");
+    Result single = results_read(suite, *name, "single-phase");
+    Result one_copy = results_read(suite, *name, "one-copy");
+    if (!usual.right || !single.right || !one_copy.right) continue;
+    table_add(&table, "%s", *name);
+    table_add_count(&table, usual.cycles);
+    add_schedule(&table, &usual);
+    table_add_count(&table, single.cycles);
+    add_schedule(&table, &single);
+    table_add(&table, "%.2f×", mean_add(&phases, single.cycles / usual.cycles));
+    table_add_count(&table, one_copy.cycles);
+    table_add(&table, "%.2f×", mean_add(&copies, one_copy.cycles / usual.cycles));
+  }
+  table_add(&table, "geometric mean");
+  table_skip_to(&table, 7);
+  table_add(&table, "%.2f×", mean_of(&phases));
+  table_skip_to(&table, 9);
+  table_add(&table, "%.2f×", mean_of(&copies));
+  table_print(&table);
+}
+
+void print_speed_ups(Suite *suite) {
+  for (const char *const *name = suite->names; *name; name++)
+    printf("%s %.3f\n", *name,
+           results_baseline(suite, *name) / results_read(suite, *name, "array").cycles);
 }

@@ -13,20 +13,21 @@ const char *text_at(const json_t *object, const char *key) {
   return text ? text : "";
 }
 
-static char *contents(const Suite *suite, const char *stem, const char *extension) {
-  return file_read(suite->arena, arena_printf(suite->arena, "%s.%s", stem, extension), NULL);
+static char *contents(const Suite *suite, const char *stem, const char *extension, size_t *bytes) {
+  return file_read(suite->arena, arena_printf(suite->arena, "%s.%s", stem, extension), bytes);
 }
 
 static json_t *json_in(const Suite *suite, const char *stem, const char *extension) {
   return json_load_file(arena_printf(suite->arena, "%s.%s", stem, extension), 0, NULL);
 }
 
-// Takes the line "cycles N" off the end of a program's output, and returns N or 0.
-static double take_cycles(char *output) {
-  char *line = strstr(output, "\ncycles ");
-  if (!line) return 0;
-  line[1] = '\0';
-  return strtod(line + strlen("\ncycles "), NULL);
+// A kernel's harness ends with a line of its own counts. Returns how many bytes come before it.
+static size_t take_counts(const char *output, size_t bytes, Result *result) {
+  char *line = strstr(output, "\ncycles "), *rest;
+  if (!line) return bytes;
+  result->cycles = strtod(line + strlen("\ncycles "), &rest);
+  result->instructions = strtod(rest + strcspn(rest, "0123456789"), NULL);
+  return (size_t)(line - output);
 }
 
 static void read_usage(const char *text, double *seconds, double *kib) {
@@ -51,43 +52,45 @@ static void pair_loops(Arena *arena, Result *result) {
   }
 }
 
+// Returns NULL, or what is wrong with the result.
+static const char *check(const Suite *suite, const char *stem, const char *host, Result *result) {
+  size_t bytes, expected_bytes;
+  const char *output = contents(suite, stem, "out", &bytes);
+  const char *expected = contents(suite, host, "out", &expected_bytes);
+  if (!output || !expected) return "failed";
+  bytes = take_counts(output, bytes, result);
+  expected_bytes = take_counts(expected, expected_bytes, &(Result){0});
+  if (bytes != expected_bytes || memcmp(output, expected, bytes) != 0)
+    return "differs from the host";
+  return NULL;
+}
+
 Result results_read(Suite *suite, const char *name, const char *variant) {
   const char *stem = arena_printf(suite->arena, "%s/%s/%s", suite->directory, name, variant);
   const char *host = arena_printf(suite->arena, "%s/%s/host", suite->directory, name);
-  char *output = contents(suite, stem, "out"), *expected = contents(suite, host, "out");
-  Result result = {0};
-  if (output && expected) {
-    take_cycles(expected);
-    result.cycles = take_cycles(output);
-    result.right = strcmp(output, expected) == 0;
-  }
-  if (!result.right) {
-    fprintf(stderr, output ? "%s.out differs from the host's\n" : "%s failed\n", stem);
+  Result result = {.right = true, .stats = json_in(suite, stem, "stats")};
+  result.cycles = number_at(result.stats, "cycles");
+  result.instructions = number_at(result.stats, "instructions");
+  const char *fault = check(suite, stem, host, &result);
+  if (!fault && strcmp(variant, "model") != 0 &&
+      strcmp(text_at(result.stats, "engine"), "rtl") != 0)
+    fault = "did not run on the RTL";
+  if (fault) {
+    fprintf(stderr, "%s %s\n", stem, fault);
     suite->failed = true;
-    return (Result){.cycles = NAN};
-  }
-  result.stats = json_in(suite, stem, "stats");
-  if (strcmp(text_at(result.stats, "engine"), "rtl") != 0) {
-    fprintf(stderr, "%s did not run on the RTL\n", stem);
-    suite->failed = true;
+    return (Result){.cycles = NAN, .instructions = NAN};
   }
   result.remarks = json_object_get(json_in(suite, stem, "remarks"), "loops");
-  if (result.cycles == 0) result.cycles = number_at(result.stats, "cycles");
-  read_usage(contents(suite, stem, "cc-usage"), &result.compile_seconds, &result.compile_kib);
-  read_usage(contents(suite, stem, "run-usage"), &result.run_seconds, &result.run_kib);
+  read_usage(contents(suite, stem, "cc-usage", NULL), &result.compile_seconds, &result.compile_kib);
+  read_usage(contents(suite, stem, "run-usage", NULL), &result.run_seconds, &result.run_kib);
   pair_loops(suite->arena, &result);
   return result;
 }
 
-double results_baseline(Suite *suite, const char *name, const char **variant) {
-  static const char *const variants[] = {"no-offload", "clang", "gcc"};
-  double least = INFINITY;
-  for (size_t i = 0; i < sizeof variants / sizeof *variants; i++) {
-    double cycles = results_read(suite, name, variants[i]).cycles;
-    if (variant && (i == 0 || cycles < least)) *variant = variants[i];
-    least = fmin(least, cycles);
-  }
-  return least;
+double results_baseline(Suite *suite, const char *name) {
+  double other =
+      fmin(results_read(suite, name, "clang").cycles, results_read(suite, name, "gcc").cycles);
+  return fmin(results_read(suite, name, "no-offload").cycles, other);
 }
 
 double result_total(const Result *result, const char *counter) {
@@ -104,6 +107,10 @@ const Loop *result_hottest_loop(const Result *result) {
         number_at(loop->counters, "kernel_cycles") > number_at(hottest->counters, "kernel_cycles"))
       hottest = loop;
   return hottest;
+}
+
+double loop_iterations(const Loop *loop) {
+  return number_at(loop->counters, "iterations") * number_at(loop->remark, "unroll");
 }
 
 double mean_add(GeometricMean *mean, double value) {

@@ -17,8 +17,8 @@ typedef struct {
 } Loop;
 
 typedef struct {
-  bool right;    // it ran, and printed what the host's build printed
-  double cycles; // of the timed call, or else of the whole program
+  bool right;                  // it ran, and printed what the host's build printed
+  double cycles, instructions; // of the timed call, or else of the whole program
   json_t *stats, *remarks;
   Loop *loops;
   size_t loop_count;
@@ -28,13 +28,14 @@ typedef struct {
 // Complains on stderr, and marks the suite as failed, unless the result is right.
 Result results_read(Suite *suite, const char *name, const char *variant);
 
-// The fewest cycles of the three builds for the core alone. `variant` may be NULL.
-double results_baseline(Suite *suite, const char *name, const char **variant);
+// The fewest cycles of the three builds for the core alone.
+double results_baseline(Suite *suite, const char *name);
 
 double number_at(const json_t *object, const char *key);
 const char *text_at(const json_t *object, const char *key);
 double result_total(const Result *result, const char *counter); // over all its loops
 const Loop *result_hottest_loop(const Result *result);          // NULL if it has none
+double loop_iterations(const Loop *loop);                       // as the source counts them
 
 typedef struct {
   double sum_of_logs;

@@ -2,6 +2,12 @@
 #pragma once
 #include "bench/report/results.h"
 
-void print_speed(Suite *suite); // against the baselines
-void print_loops(Suite *suite); // each loop's schedule and counters
-void print_gaps(Suite *suite);  // the cycles above the bound, by cause
+void print_speed(Suite *suite);     // against the baselines
+void print_loops(Suite *suite);     // each loop's schedule and counters
+void print_gaps(Suite *suite);      // the cycles above the bound, by cause
+void print_ideas(Suite *suite);     // without phases, and without replicated tables
+void print_speed_ups(Suite *suite); // a name and a number on each line, for plots
+
+// These also read the whole programs, and know their names.
+void print_programs(Suite *suite);
+void print_figures(Suite *suite); // the design's goals, and whether each is met

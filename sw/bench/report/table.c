@@ -30,8 +30,8 @@ void table_add_count(Table *table, double count) {
   table_add(table, "%lld%s", rest, groups);
 }
 
-void table_end_row(Table *table) {
-  while (table->count % table->columns) table_add(table, "%s", "");
+void table_skip_to(Table *table, size_t column) {
+  while (table->count % table->columns != column) table_add(table, "%s", "");
 }
 
 static int characters_in(const char *text) {

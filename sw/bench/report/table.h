@@ -12,5 +12,5 @@ typedef struct {
 Table table_open(Arena *arena, const char *title, const char *headings);
 void table_add(Table *table, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void table_add_count(Table *table, double count); // with thousands separated
-void table_end_row(Table *table);                 // leaves its other cells empty
+void table_skip_to(Table *table, size_t column);  // with empty cells; 0 ends the row
 void table_print(const Table *table);
