@@ -200,9 +200,14 @@ package trefoil_array_pkg;
     return index;
   endfunction
 
-  function automatic logic is_stepping(logic [5:0] op);
-    return op >= OpLbStep && op <= OpSwStep;
+  // Sets stand in for comparisons of opcodes, which would synthesise as carry chains.
+  typedef logic [63:0] op_set_t;
+
+  function automatic op_set_t ops_from(op_e first, op_e last);
+    return '1 << first & '1 >> 6'd63 - last;
   endfunction
+
+  localparam op_set_t Stepping = ops_from(OpLbStep, OpSwStep);
 
   // The stages from 0 up to and including the highest of these.
   function automatic stage_set_t stages_through(stage_set_t stages);

@@ -36,7 +36,7 @@ module trefoil_array_ports
   always_ff @(posedge clk_i) if (decode_i) begin
     owns_crf_q <= owns_crf_i;
     for (int c = 0; c < Columns; c++) begin
-      puts_q[c] <= words_i[c].op == OpPut;
+      puts_q[c] <= words_i[c].op == OpPut && owns_crf_i;
       sets_q[c] <= words_i[c].op == OpSet;
       aux_q[c]  <= words_i[c].aux;
     end
@@ -75,7 +75,7 @@ module trefoil_array_ports
       for (int c = Columns - 1; c >= 0; c--) begin
         if (acts_i[c] && (puts_q[c] || sets_q[c])) begin
           write_o = '{
-              puts: puts_q[c] && owns_crf_q, sets: sets_q[c], column: 3'(c), index: aux_q[c],
+              puts: puts_q[c], sets: sets_q[c], column: 3'(c), index: aux_q[c],
               data: b_i[c]
           };
         end

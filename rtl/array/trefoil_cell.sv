@@ -49,159 +49,80 @@ module trefoil_cell
   output access_t       lane_access_o,
   input  word_t         lane_data_i
 );
-  // Rotation renames registers; their values stay where they are.
-  function automatic logic [3:0] renamed(logic [3:0] register);
-    return register[3] ? {1'b1, register[2:0] - next_i.passes} : register;
-  endfunction
-
-  function automatic source_t resolved(source_t source);
-    return source >= SrcStatic ? {1'b1, renamed(source[3:0])} : source;
-  endfunction
-
-  function automatic source_t operand_source(source_t source, edge_e on_first, edge_e on_row);
-    logic substituted = word_i.edge_mode == on_first && flags_i.first[word_i.stage] ||
-                        word_i.edge_mode == on_row && flags_i.row_first[word_i.stage];
-    return resolved(substituted ? word_i.edge_arg : source);
-  endfunction
-
-  function automatic logic beyond_tail();
-    logic [4:0] trips = flags_i.row_last[word_i.stage] ? next_i.last_trips : next_i.trips;
-    return word_i.edge_mode == EdgeTail && flags_i.started[word_i.stage] &&
-           trips <= word_i.edge_arg;
-  endfunction
-
-  source_t    a_q, b_q, c_q, predicate_q;
-  logic [3:0] write_source_q, write_register_q, show_q;
-  word_t      constant_q;  // imm, or all 32 bits of a const, which runs as a mov of them
-  logic       operates_q, computes_q, exits_q, live_q, writes_q;
-  logic       flag_q, skip_on_zero_q, always_skipped_q, never_skipped_q;
+  logic operates_q, live_q;
 
   always_ff @(posedge clk_i) if (decode_i) begin
-    operates_q       <= word_i.op != OpNop;
-    computes_q       <= word_i.op >= OpConst && word_i.op <= OpExitGeu;
-    exits_q          <= word_i.op >= OpExitEq && word_i.op <= OpExitGeu;
-    stage_o          <= word_i.stage;
-    live_q           <= flags_i.live[word_i.stage];
-    constant_q       <= word_i.op == OpConst ? word_i[37:6] : 32'(signed'(word_i.imm));
-    show_q           <= renamed(word_i.show);
-    write_source_q   <= word_i.write_source;
-    write_register_q <= renamed(word_i.write_register);
-    writes_q         <= word_i.write_source != '0 &&
-                        (word_i.write_register[3] || flags_i.live[word_i.write_stage]);
-
-    if (word_i.op != OpNop) begin
-      a_q <= operand_source(word_i.a, EdgeFirstA, EdgeRowA);
-      b_q <= operand_source(word_i.b, EdgeFirstB, EdgeRowB);
-      c_q <= operand_source(word_i.c, EdgeFirstC, EdgeRowC);
-      if (word_i.op == OpConst) b_q <= SrcImm;
-      if (HasLane && is_stepping(word_i.op) && flags_i.row_first[word_i.stage]) b_q <= SrcImm;
-
-      predicate_q      <= resolved(word_i.predicate);
-      flag_q           <= word_i.predicate == SrcImm ? flags_i.row_first[word_i.stage]
-                                                     : flags_i.row_last[word_i.stage];
-      skip_on_zero_q   <= word_i.skip_on_zero;
-      always_skipped_q <= beyond_tail();
-      never_skipped_q  <= word_i.op == OpConst;
-    end
+    operates_q  <= word_i.op != OpNop;
+    stage_o     <= word_i.stage;
+    live_q      <= flags_i.live[word_i.stage];
+    crf_index_o <= word_i.imm[4:0];
   end
 
-  function automatic word_t east(int unsigned distance);
-    if (distance >= Columns || (distance > Reach && Columns - distance > Reach)) return '0;
-    return results_i[Row*Columns+(Column+distance)%Columns];
-  endfunction
+  word_t a, b, c, product[2];
+  logic  skipped, multiplied, upper_half, loaded;
 
-  function automatic word_t south(int unsigned distance);
-    if (distance >= Rows || (distance > Reach && Rows - distance > Reach)) return '0;
-    return results_i[(Row+distance)%Rows*Columns+Column];
-  endfunction
-
-  function automatic word_t link(logic [3:0] source, word_t imm);
-    case (source_t'(source))
-      SrcImm:        return imm;
-      SrcCrf:        return Row == 0 ? crf_i : '0;
-      SrcSelf:       return result_o;
-      SrcWest:       return west_i;
-      SrcNorth:      return north_i;
-      SrcRow:        return east(1);
-      SrcRow + 1:    return east(2);
-      SrcRow + 2:    return east(3);
-      SrcRow + 3:    return east(4);
-      SrcRow + 4:    return east(5);
-      SrcColumn:     return south(1);
-      SrcColumn + 1: return south(2);
-      SrcColumn + 2: return south(3);
-      SrcColumn + 3: return south(4);
-      SrcColumn + 4: return south(5);
-      default:       return '0;
-    endcase
-  endfunction
-
-  word_t registers_q[16];
-
-  function automatic word_t operand(source_t source, word_t imm);
-    if (source >= SrcStatic) return registers_q[source[3:0]];
-    return link(source[3:0], imm);
-  endfunction
-
-  word_t imm, a, b, c;
-  logic  active, predicate, skipped;
-
-  assign imm     = 32'(signed'(constant_q[11:0]));
-  assign shown_o = registers_q[show_q];
-  assign active  = busy_i && operates_q;
-
-  // Undefined values cost no logic, and let a simulator pass over an idle cell.
-  always_comb begin
-    a         = 'x;
-    b         = 'x;
-    c         = 'x;
-    predicate = 'x;
-    skipped   = 'x;
-    if (active) begin
-      a         = operand(a_q, imm);
-      b         = operand(b_q, constant_q);
-      c         = operand(c_q, imm);
-      predicate = predicate_q == SrcImm || predicate_q == SrcCrf ? flag_q
-                                                                 : 1'(operand(predicate_q, '0));
-      skipped   = !never_skipped_q && (always_skipped_q || predicate != skip_on_zero_q);
-    end
-  end
-
-  word_t computed, product;
-  logic  truth, multiplied, loaded;
+  trefoil_cell_operands #(
+    .Rows(Rows), .Columns(Columns), .Reach(Reach), .Row(Row), .Column(Column), .HasLane(HasLane)
+  ) u_operands (
+    .clk_i,
+    .decode_i,
+    .word_i,
+    .flags_i,
+    .next_i,
+    .active_i (busy_i && operates_q),
+    .step_i,
+    .results_i,
+    .west_i,
+    .north_i,
+    .crf_i,
+    .shown_o,
+    .a_o      (a),
+    .b_o      (b),
+    .c_o      (c),
+    .skipped_o(skipped)
+  );
 
   trefoil_cell_alu u_alu (
     .clk_i,
     .decode_i,
-    .op_i    (word_i.op),
-    .aux_i   (word_i.aux),
-    .active_i(busy_i && computes_q),
-    .a_i     (a),
-    .b_i     (b),
-    .c_i     (c[4:0]),
-    .value_o (computed),
-    .truth_o (truth)
+    .op_i        (word_i.op),
+    .aux_i       (word_i.aux),
+    .step_i,
+    .live_i      (live_q),
+    .skipped_i   (skipped),
+    .a_i         (a),
+    .b_i         (b),
+    .c_i         (c[4:0]),
+    .loaded_i    (loaded),
+    .load_i      (lane_data_i),
+    .multiplied_i(multiplied),
+    .upper_half_i(upper_half),
+    .product_i   (product),
+    .result_o,
+    .exited_o
   );
 
   if (Multiplies) begin : g_multiplier
     trefoil_cell_multiplier u_multiplier (
       .clk_i,
       .decode_i,
-      .op_i     (word_i.op),
+      .op_i        (word_i.op),
       .step_i,
       .opens_phase_i,
-      .skipped_i(skipped),
-      .a_i      (a),
-      .b_i      (b),
-      .c_i      (c),
-      .valid_o  (multiplied),
-      .value_o  (product)
+      .skipped_i   (skipped),
+      .a_i         (a),
+      .b_i         (b),
+      .c_i         (c),
+      .valid_o     (multiplied),
+      .upper_half_o(upper_half),
+      .product_o   (product)
     );
   end else begin : g_no_multiplier
     logic unused;
     assign unused     = ^{opens_phase_i, c};
     assign multiplied = 1'b0;
-    assign product    = '0;
+    assign upper_half = 1'b0;
+    assign product    = '{'0, '0};
   end
 
   if (HasLane) begin : g_lane
@@ -233,19 +154,6 @@ module trefoil_cell
     assign lane_access_o = '0;
   end
 
-  assign crf_index_o = constant_q[4:0];
-  assign acts_o      = active && live_q && !skipped;
-  assign b_o         = b;
-
-  always_ff @(posedge clk_i) begin
-    exited_o <= 1'b0;
-    if (step_i) begin
-      if (loaded)          result_o <= lane_data_i;
-      else if (multiplied) result_o <= product;
-      else if (computes_q) result_o <= skipped ? a : computed;
-
-      if (writes_q) registers_q[write_register_q] <= link(write_source_q, imm);
-      if (exits_q) exited_o <= acts_o && truth;
-    end
-  end
+  assign acts_o = live_q && !skipped;
+  assign b_o    = b;
 endmodule

@@ -26,15 +26,17 @@ module trefoil_cell_lane
   output logic       valid_o,
   output access_t    access_o
 );
+  localparam op_set_t Accessing = ops_from(OpLb, OpSwStep);
+
   logic       accesses_q, steps_q, from_pointer_q, write_q, signed_q;
   logic [1:0] size_q, scale_q;
   logic [3:0] pointer_q;
 
   always_ff @(posedge clk_i) if (decode_i) begin
-    accesses_q     <= op_i >= OpLb && op_i <= OpSwStep;
-    steps_q        <= is_stepping(op_i);
-    from_pointer_q <= is_stepping(op_i) && !row_first_i;
-    scale_q        <= is_stepping(op_i) ? '0 : aux_i[1:0];
+    accesses_q     <= Accessing[op_i];
+    steps_q        <= Stepping[op_i];
+    from_pointer_q <= Stepping[op_i] && !row_first_i;
+    scale_q        <= Stepping[op_i] ? '0 : aux_i[1:0];
     pointer_q      <= aux_i;
     case (op_i)
       OpLb, OpLbStep:   {write_q, signed_q, size_q} <= {2'b01, 2'd0};
@@ -52,7 +54,16 @@ module trefoil_cell_lane
   word_t address;
 
   // The memory decodes the address in this same cycle, so it must not pass the ALU's shifter.
-  assign address      = (from_pointer_q ? pointers_q[pointer_q] : a_i) + (b_i << scale_q);
+  function automatic word_t scaled_b();
+    word_t scaled[4] = '{b_i, b_i << 1, b_i << 2, b_i << 3};
+    return scaled[scale_q];
+  endfunction
+
+  always_comb begin
+    address = 'x;
+    if (may_access_o) address = (from_pointer_q ? pointers_q[pointer_q] : a_i) + scaled_b();
+  end
+
   assign may_access_o = accesses_q && live_i;
   assign valid_o      = step_i && may_access_o && !skipped_i;
   assign access_o     = '{

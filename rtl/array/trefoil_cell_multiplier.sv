@@ -1,6 +1,6 @@
 // A cell's multiplier. It takes its operands in one step and works on them in the next.
 //
-// Timing: while decode_i is high, op_i describes the next step. valid_o and value_o belong to the
+// Timing: while decode_i is high, op_i describes the next step. The outputs belong to the
 //         step after the one in which a multiply was issued.
 module trefoil_cell_multiplier
   import trefoil_pkg::*;
@@ -17,7 +17,8 @@ module trefoil_cell_multiplier
   input  word_t      b_i,
   input  word_t      c_i,
   output logic       valid_o,
-  output word_t      value_o
+  output logic       upper_half_o,  // which of the two is wanted
+  output word_t      product_o[2]   // the lower half includes the addend
 );
   logic issues_q, adds_q, signed_q;
 
@@ -27,7 +28,7 @@ module trefoil_cell_multiplier
     signed_q <= op_i == OpMulh;
   end
 
-  logic               busy_q, high_q;
+  logic               busy_q;
   word_t              addend_q;
   logic signed [32:0] b_q, c_q;
 
@@ -35,10 +36,10 @@ module trefoil_cell_multiplier
   always_ff @(posedge clk_i) if (step_i) begin
     busy_q <= issues_q;
     if (issues_q) begin
-      high_q   <= !adds_q && !skipped_i;
-      addend_q <= a_i;
-      b_q      <= skipped_i ? '0 : {signed_q && b_i[31], b_i};
-      c_q      <= {signed_q && c_i[31], c_i};
+      upper_half_o <= !adds_q && !skipped_i;
+      addend_q     <= a_i;
+      b_q          <= skipped_i ? '0 : {signed_q && b_i[31], b_i};
+      c_q          <= {signed_q && c_i[31], c_i};
     end
   end
 
@@ -47,10 +48,7 @@ module trefoil_cell_multiplier
   assign valid_o = busy_q && !opens_phase_i;
   always_comb begin
     product = 'x;
-    value_o = 'x;
-    if (busy_q) begin
-      product = 64'(b_q) * 64'(c_q);
-      value_o = high_q ? product[63:32] : product[31:0] + addend_q;
-    end
+    if (busy_q) product = 64'(b_q) * 64'(c_q);
   end
+  assign product_o = '{product[31:0] + addend_q, product[63:32]};
 endmodule
