@@ -98,7 +98,7 @@ bool sequencer_end_step(Sequencer *sequencer) {
   const Phase *phase = sequencer_phase(sequencer);
   apply_kill(sequencer);
   sequencer->step++;
-  if (sequencer->context == phase->end_context && sequencer->rows_left == 0 &&
+  if (sequencer->context >= phase->end_context && sequencer->rows_left == 0 &&
       !any_live_before(sequencer, phase->stages - 1)) {
     return true;
   }
