@@ -1,0 +1,42 @@
+// The ULX3S with an ECP5-85F: a 40 MHz clock, and 1,000,000 baud through the USB serial port.
+module trefoil_ulx3s #(
+  parameter int unsigned Rows        = 4,
+  parameter int unsigned Columns     = 4,
+  parameter int unsigned Reach       = 3,
+  parameter logic [35:0] Multipliers = '1,
+  parameter int unsigned Contexts    = 512,
+  parameter int unsigned BankKib     = 32,
+  parameter int unsigned CodeKib     = 96
+) (
+  input  logic clk_25mhz_i,
+  input  logic reset_button_i,
+  input  logic abort_button_i,
+  input  logic receive_i,
+  output logic transmit_o,
+  output logic ready_led_o,
+  output logic calling_led_o
+);
+  logic       clk, locked;
+  logic [1:0] ready_q, abort_q;  // synchronisers; the FPGA starts them at zero
+
+  trefoil_ulx3s_clock u_clock (.clk_25mhz_i, .clk_o(clk), .locked_o(locked));
+
+  always_ff @(posedge clk) begin
+    ready_q <= {ready_q[0], locked && !reset_button_i};
+    abort_q <= {abort_q[0], abort_button_i};
+  end
+
+  assign ready_led_o = ready_q[1];
+
+  trefoil_board #(
+    .Rows(Rows), .Columns(Columns), .Reach(Reach), .Multipliers(Multipliers), .Contexts(Contexts),
+    .BankKib(BankKib), .CodeKib(CodeKib), .ClocksPerBit(40)
+  ) u_board (
+    .clk_i    (clk),
+    .rst_i    (!ready_q[1]),
+    .abort_i  (abort_q[1]),
+    .receive_i,
+    .transmit_o,
+    .calling_o(calling_led_o)
+  );
+endmodule
