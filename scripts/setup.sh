@@ -2,6 +2,7 @@
 # Installs the Debian packages that are missing, and no others.
 #   scripts/setup.sh         what building and running programs needs
 #   scripts/setup.sh test    also what the tests, benchmarks and linters need
+#   scripts/setup.sh synth   what installing the synthesis tools needs
 set -eu
 
 packages="make g++ clang-19 lld-19 llvm-19-dev verilator libdw-dev libjansson-dev zlib1g-dev
@@ -9,6 +10,8 @@ packages="make g++ clang-19 lld-19 llvm-19-dev verilator libdw-dev libjansson-de
 if [ "${1:-}" = test ]; then
   packages="$packages libcriterion-dev qemu-user libxxhash-dev cmake autoconf time
     clang-tidy-19 clang-format-19 shellcheck berkeley-abc"
+elif [ "${1:-}" = synth ]; then
+  packages=python3-venv
 fi
 
 if ! command -v dpkg-query >/dev/null; then

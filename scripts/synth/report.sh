@@ -1,0 +1,35 @@
+#!/bin/sh
+# Turns Yosys's statistics into a table by module, and fails if the cells are over their budget.
+#   scripts/synth/report.sh STATISTICS
+# LUTs are counted as nextpnr does: a carry cell takes 2 and a 16x4 RAM takes 6.
+set -eu
+awk -v budget=2300 '
+  function row(name, copies) {
+    return sprintf("%-30s %6s %7d %10d %10d %5d", name, copies, used[name, "lut"],
+                   used[name, "flop"], used[name, "ram"], used[name, "dsp"])
+  }
+  function count(kind, n) {
+    used[module, kind] += n
+    used["total", kind] += n
+    if (module ~ /^trefoil_cell/) used["all the cells", kind] += n
+  }
+  $2 == "design" { exit }
+  $1 == "===" { module = $2; sub(/\$.*/, "", module); copies[module]++ }
+  $2 == "LUT4" { count("lut", $1) }
+  $2 == "CCU2C" { count("lut", 2 * $1) }
+  $2 == "TRELLIS_DPR16X4" { count("lut", 6 * $1) }
+  $2 == "TRELLIS_FF" { count("flop", $1) }
+  $2 == "DP16KD" || $2 == "PDPW16KD" { count("ram", $1) }
+  $2 == "MULT18X18D" { count("dsp", $1) }
+  END {
+    printf "%-30s %6s %7s %10s %10s %5s\n", "module, without its parts", "copies", "LUTs",
+           "flip-flops", "block RAMs", "DSPs"
+    fflush()
+    for (module in copies) print row(module, copies[module]) | "sort"
+    close("sort")
+    print row("all the cells", copies["trefoil_cell"])
+    print row("total", "")
+    average = used["all the cells", "lut"] / copies["trefoil_cell"]
+    printf "A cell takes %d LUTs on average; its budget is %d.\n", average, budget
+    exit average > budget
+  }' "$1"
