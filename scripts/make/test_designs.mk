@@ -1,0 +1,43 @@
+# Designs that only tests simulate. Each becomes a VerilatedDesign that has its top module's name.
+#   $(eval $(call test_design,TOP,SOURCES,PARAMETERS,TEST FOLDERS,HELPER C FILES))
+# It is linked if ONLY names one of the folders, something in them, or something above them.
+only_covers = $(strip $(foreach only,$(patsubst %/,%,$(or $(ONLY),tb)),\
+  $(filter $(only)/%,$(1:%=%/)) $(filter $(1:%=%/%),$(only))))
+
+define test_design
+TEST_ARCHIVES += $$(if $$(call only_covers,$(4)),$(BUILD)/obj/lib$(1).a)
+LINTS         += lint-$(1)
+
+$(BUILD)/obj/$(1)/all.cc: $(2) $(BUILD)/obj/bench.flags
+	@echo "  VERILATE $(1)"
+	@rm -rf $$(@D) && mkdir -p $$(@D)
+	@$(VERILATOR) --cc --prefix V$(1) --top-module $(1) $(3:%=-G%) -O3 --x-assign unique \
+	  --x-initial unique --output-split 0 $(VERILATOR_EXTRA) --Mdir $$(@D) $(2)
+	@cd $$(@D) && printf '#include "%s"\n' *.cpp >all.cc
+
+$(BUILD)/obj/$(1)/all.o: $(BUILD)/obj/$(1)/all.cc
+	@echo "  CXX  $$<"
+	@$$(BENCH_COMPILE) $$(or $$(DESIGN_OPTIMISE),-O0) -c $$< -o $$@
+
+$(BUILD)/obj/$(1)/adapter.o: sim/rtl/verilated_design.cpp $(BUILD)/obj/$(1)/all.cc
+	@$$(BENCH_COMPILE) -I$$(@D) -DVM_TRACE=0 -DDESIGN_CLASS=V$(1) -DDESIGN_HEADER='<V$(1).h>' \
+	  -DDESIGN_NAME=$(1) -c $$< -o $$@
+
+$(BUILD)/obj/lib$(1).a: $(addprefix $(BUILD)/obj/,$(1)/all.o $(1)/adapter.o $(5:.c=.o))
+	@rm -f $$@ && ar rcs $$@ $$^
+
+-include $(5:%.c=$(BUILD)/obj/%.d)
+
+.PHONY: lint-$(1)
+lint-$(1):
+	@$(VERILATOR) --lint-only -Wall --top-module $(1) $(3:%=-G%) $(2)
+endef
+
+ACCELERATOR_SOURCES := tb/rtl/array/accelerator_bench.vlt \
+  $(filter rtl/trefoil_pkg.sv rtl/array/% rtl/sequencer/% %/trefoil_crf.sv %/trefoil_ram.sv,\
+    $(RTL_SOURCES)) tb/rtl/array/accelerator_bench.sv
+
+$(eval $(call test_design,accelerator_bench,$(ACCELERATOR_SOURCES),\
+  $(filter-out CodeKib=% OutsideMib=%,$(RTL_PARAMETERS)),tb/rtl/array tb/rtl/sequencer,\
+  tb/rtl/array/loop_rig.c tb/rtl/array/loop_lockstep.c))
+$(BUILD)/obj/accelerator_bench/all.o: DESIGN_OPTIMISE := -O1
