@@ -53,3 +53,6 @@ LINTS += lint-bench
 .PHONY: lint-bench
 lint-bench:
 	$(VERILATOR) --lint-only -Wall --top-module trefoil_bench $(BENCH_SOURCES)
+
+# Embedded by the assembler, where the compiler does not see them.
+$(BUILD)/obj/sim/report/report.o: sim/report/report.css sim/report/report.js

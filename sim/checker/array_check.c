@@ -113,6 +113,7 @@ void array_check_step(Checker *checker) {
     differ_in_context(checker, arena_printf(&checker->run->arena, "runs context %u", context),
                       array->effects.context);
   }
+  run_count_step(checker->run);
   compare_accesses(checker, array);
   compare_put(checker, array);
 }

@@ -184,3 +184,21 @@ json_t *program_loop_at(const Program *program, uint32_t image) {
   }
   return NULL;
 }
+
+const uint8_t *program_contents(const Program *program, uint32_t address, size_t *available) {
+  for (size_t n = 0; n < program->segment_count; n++) {
+    const Segment *segment = &program->segments[n];
+    uint32_t offset = address - segment->address;
+    if (offset >= segment->content_bytes) continue;
+    *available = segment->content_bytes - offset;
+    return segment->contents + offset;
+  }
+  return NULL;
+}
+
+const char *program_loop_config(const Program *program, uint32_t image, LoopConfig *config) {
+  size_t available;
+  const uint8_t *bytes = program_contents(program, image, &available);
+  return bytes ? loop_image_decode(&program->machine, bytes, available, config)
+               : "it is not in the program";
+}

@@ -1,6 +1,6 @@
 // program.h: a compiled program, read from its ELF file.
 #pragma once
-#include "arch/machine.h"
+#include "arch/loop_image.h"
 #include "support/arena.h"
 #include <elfutils/libdw.h>
 #include <jansson.h>
@@ -48,3 +48,9 @@ json_t *program_loop_at(const Program *program, uint32_t image);
 
 // The image of the loop that a remark is about; 0 if it has none.
 uint32_t program_loop_image(const Program *program, const json_t *remark);
+
+// What is loaded from this address on, with its length; NULL if nothing is.
+const uint8_t *program_contents(const Program *program, uint32_t address, size_t *available);
+
+// As loop_image_decode().
+const char *program_loop_config(const Program *program, uint32_t image, LoopConfig *config);

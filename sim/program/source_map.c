@@ -71,14 +71,14 @@ unsigned source_of_instruction(const Program *program, uint32_t pc,
   return count;
 }
 
-static SourcePlace place_in(const json_t *object) {
+SourcePlace source_of_remark(const json_t *object) {
   return (SourcePlace){json_string_value(json_object_get(object, "file")),
                        (unsigned)json_integer_value(json_object_get(object, "line")),
                        json_string_value(json_object_get(object, "function"))};
 }
 
 SourcePlace source_of_loop(const Program *program, uint32_t image) {
-  SourcePlace place = place_in(program_loop_at(program, image));
+  SourcePlace place = source_of_remark(program_loop_at(program, image));
   const Symbol *symbol = program_symbol_at(program, image);
   if (!place.function && symbol) place.function = symbol->name;
   return place;
@@ -90,7 +90,7 @@ SourcePlace source_of_operation(const Program *program, uint32_t image, unsigned
   const json_t *sources = json_object_get(program_loop_at(program, image), "sources");
   for (size_t n = 0; n < json_array_size(sources); n++) {
     const json_t *source = json_array_get(sources, n);
-    SourcePlace place = place_in(source);
+    SourcePlace place = source_of_remark(source);
     if (json_integer_value(json_object_get(source, "context")) == context &&
         json_integer_value(json_object_get(source, "cell")) == cell && place.file && place.line) {
       return (SourcePlace){place.file, place.line, loop.function};
@@ -112,4 +112,11 @@ const char *source_describe(Arena *arena, SourcePlace place, uint32_t address) {
     where = place.line ? arena_printf(arena, "%s:%u", place.file, place.line) : place.file;
   }
   return place.function ? arena_printf(arena, "%s, in %s", where, place.function) : where;
+}
+
+bool source_same_file(const char *a, const char *b) {
+  if (!a || !b) return false;
+  const char *shorter = strlen(a) < strlen(b) ? a : b, *longer = shorter == a ? b : a;
+  const char *tail = longer + strlen(longer) - strlen(shorter);
+  return strcmp(tail, shorter) == 0 && (tail == longer || tail[-1] == '/');
 }

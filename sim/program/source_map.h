@@ -16,6 +16,7 @@ enum { SOURCE_MAX_INLINING = 16 };
 unsigned source_of_instruction(const Program *program, uint32_t pc,
                                SourcePlace places[SOURCE_MAX_INLINING]);
 
+SourcePlace source_of_remark(const json_t *remark);
 SourcePlace source_of_loop(const Program *program, uint32_t image);
 
 // The loop's own place, unless the compiler recorded one for this operation.
@@ -27,3 +28,6 @@ const char *source_directory(const Program *program);
 
 // "file:line, in function", or as much of it as is known, or else the address.
 const char *source_describe(Arena *arena, SourcePlace place, uint32_t address);
+
+// Whether one path is the other, or a tail of it.
+bool source_same_file(const char *a, const char *b);

@@ -21,7 +21,8 @@ typedef struct {
   uint64_t cycles[ACTIVITY_COUNT];
   uint64_t conflict_cycles, outside_cycles, overlap_instructions;
   uint64_t bank_conflicts[MAP_BANKS];
-  uint64_t *access_conflicts; // [context * MACHINE_LANES + lane]
+  uint64_t table_accesses[4][4]; // by log2 of the copies, and of the element's bytes
+  uint64_t *access_conflicts;    // [context * MACHINE_LANES + lane]
 } LoopCounters;
 
 // Equal stretches of the run. They double in length whenever there would be too many.

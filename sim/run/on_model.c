@@ -15,7 +15,7 @@ static void step_array(Run *run) {
       sequencer_phase(sequencer)->owns_crf ? activities[accelerator->state] : ACTIVITY_KERNEL;
   counters_loop(&run->counters, accelerator->image)->cycles[activity]++;
   counters_slice(&run->counters)->cycles[activity]++;
-  accelerator_advance(accelerator);
+  if (accelerator_advance(accelerator)) run_count_step(run);
 }
 
 static CoreStatus break_to_host(Run *run) {

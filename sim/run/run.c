@@ -110,6 +110,17 @@ void run_check_sleep(Run *run) {
           fault_place_on_core(run, model->pc));
 }
 
+void run_count_step(Run *run) {
+  const Accelerator *accelerator = &run->model->accelerator;
+  const ArrayEffects *effects = &accelerator->array->effects;
+  for (unsigned n = 0; n < effects->access_count; n++) {
+    uint32_t address = effects->accesses[n].request.address;
+    if (address < WINDOW_BASE) continue;
+    counters_loop(&run->counters, accelerator->image)
+        ->table_accesses[address >> WINDOW_COPIES_SHIFT & 3][address >> WINDOW_SIZE_SHIFT & 3]++;
+  }
+}
+
 void run_count_call(Run *run) {
   const Accelerator *accelerator = &run->model->accelerator;
   LoopCounters *loop = counters_loop(&run->counters, accelerator->image);

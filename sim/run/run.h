@@ -45,5 +45,8 @@ void run_check_trap(Run *run);
 void run_check_sleep(Run *run);
 void run_check_loop(Run *run);
 
+// Counts the table accesses of the step that the model's array has just taken.
+void run_count_step(Run *run);
+
 // Counts the loop last started, when it has ended or the run has.
 void run_count_call(Run *run);

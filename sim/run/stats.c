@@ -15,15 +15,33 @@ static void append_count(json_t *list, uint64_t count) {
   json_array_append_new(list, json_integer((json_int_t)count));
 }
 
+// The worst first.
 static json_t *access_conflicts(const Machine *machine, const LoopCounters *loop) {
   json_t *list = json_array();
   for (unsigned cell = 0; cell < machine_cells(machine); cell++) {
     int lane = machine_lane_of(machine, cell);
     for (unsigned context = 0; lane >= 0 && context < machine->contexts; context++) {
-      uint64_t cycles = loop->access_conflicts[context * MACHINE_LANES + (unsigned)lane];
+      json_int_t cycles =
+          (json_int_t)loop->access_conflicts[context * MACHINE_LANES + (unsigned)lane];
       if (cycles == 0) continue;
-      json_array_append_new(list, json_pack("{sisisI}", "context", context, "cell", cell, "cycles",
-                                            (json_int_t)cycles));
+      size_t place = 0;
+      while (json_integer_value(json_object_get(json_array_get(list, place), "cycles")) >= cycles)
+        place++;
+      json_array_insert_new(
+          list, place, json_pack("{sisisI}", "context", context, "cell", cell, "cycles", cycles));
+    }
+  }
+  return list;
+}
+
+static json_t *tables_json(const LoopCounters *loop) {
+  json_t *list = json_array();
+  for (unsigned copies = 0; copies < 4; copies++) {
+    for (unsigned size = 0; size < 3; size++) {
+      json_int_t accesses = (json_int_t)loop->table_accesses[copies][size];
+      if (accesses == 0) continue;
+      json_array_append_new(list, json_pack("{sisisI}", "copies", 1 << copies, "size", 1 << size,
+                                            "accesses", accesses));
     }
   }
   return list;
@@ -53,6 +71,7 @@ static json_t *loop_json(const Run *run, const LoopCounters *loop) {
   for (unsigned bank = 0; bank < MAP_BANKS; bank++) append_count(banks, loop->bank_conflicts[bank]);
   json_object_set_new(json, "bank_conflicts", banks);
   json_object_set_new(json, "access_conflicts", access_conflicts(&run->model->machine, loop));
+  json_object_set_new(json, "tables", tables_json(loop));
   return json;
 }
 

@@ -35,7 +35,7 @@ static const char *text_of(const json_t *object, const char *key) {
   return json_string_value(json_object_get(object, key));
 }
 
-static const char *grouped(Arena *arena, json_int_t count) {
+const char *stats_grouped(Arena *arena, json_int_t count) {
   const char *groups = "";
   for (; count >= 1000; count /= 1000)
     groups = arena_printf(arena, ",%03lld%s", count % 1000, groups);
@@ -71,7 +71,7 @@ static Row loop_row(Arena *arena, const json_t *loop) {
              {loop_name(arena, loop)}};
   for (size_t n = 1; n < COLUMNS; n++) {
     const json_t *value = json_object_get(loop, columns[n - 1].key);
-    row.cells[n] = value ? grouped(arena, json_integer_value(value)) : "-";
+    row.cells[n] = value ? stats_grouped(arena, json_integer_value(value)) : "-";
   }
   return row;
 }
@@ -113,9 +113,9 @@ const char *stats_table(Arena *arena, const json_t *stats) {
   qsort(rows + 1, count, sizeof *rows, busiest_first);
 
   const char *text = arena_printf(
-      arena, "%s %s, %s instructions", grouped(arena, cycles),
+      arena, "%s %s, %s instructions", stats_grouped(arena, cycles),
       strcmp(text_of(stats, "engine"), "rtl") == 0 ? "cycles" : "model steps (not cycles)",
-      grouped(arena, count_of(stats, "instructions")));
+      stats_grouped(arena, count_of(stats, "instructions")));
   if (count == 0) return arena_printf(arena, "%s; no loop ran on the array\n", text);
   size_t shown = count < MAX_LOOPS ? count : MAX_LOOPS;
   text = arena_printf(arena, "%s; the array was busy for %.1f %%\n%s\n", text,

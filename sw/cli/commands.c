@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 void command_error(const Command *command, const char *format, ...) {
   va_list values;
@@ -29,4 +30,13 @@ void command_bad_option(const Command *command, const char *word, const struct o
   else
     command_error(command, "unknown option '%s'; did you mean '--%s'?", word, suggestion.best);
   arena_free(&arena);
+}
+
+bool command_overwrites(const Command *command, const char *output, const char *input) {
+  struct stat written, read;
+  bool same = output && stat(output, &written) == 0 && stat(input, &read) == 0 &&
+              S_ISREG(read.st_mode) && written.st_dev == read.st_dev &&
+              written.st_ino == read.st_ino;
+  if (same) command_error(command, "writing %s would destroy the input %s", output, input);
+  return same;
 }

@@ -50,17 +50,6 @@ static unsigned *source_lines(Program *program, const json_t *remark, unsigned c
   return lines;
 }
 
-static const char *decode(const Program *program, uint32_t address, LoopConfig *config) {
-  for (size_t n = 0; n < program->segment_count; n++) {
-    const Segment *segment = &program->segments[n];
-    uint32_t offset = address - segment->address;
-    if (offset >= segment->content_bytes) continue;
-    return loop_image_decode(&program->machine, segment->contents + offset,
-                             segment->content_bytes - offset, config);
-  }
-  return "it is not in the program";
-}
-
 static const char *print_loops(Program *program) {
   const Machine *machine = &program->machine;
   Arena *arena = &program->arena;
@@ -77,7 +66,7 @@ static const char *print_loops(Program *program) {
     WrittenLoop loop = {.name = loop_name(arena, symbol->name),
                         .trips_register = number_at(remark, "trips_register"),
                         .config.words = words};
-    const char *refusal = decode(program, symbol->address, &loop.config);
+    const char *refusal = program_loop_config(program, symbol->address, &loop.config);
     if (refusal) return arena_printf(arena, "the image of %s is damaged: %s", loop.name, refusal);
     loop.line_of_word = source_lines(program, remark, loop.config.contexts);
     print_origin(remark);

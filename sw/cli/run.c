@@ -157,13 +157,18 @@ static int run_main(int argc, char **argv) {
   RunOptions options;
   if (!run_options_parse(&options, argc, argv)) return STATUS_USAGE;
 
+  const char *path = options.arguments[0];
+  if (command_overwrites(&run_command, options.stats_path, path) ||
+      command_overwrites(&run_command, options.wave_path, path))
+    return STATUS_USAGE;
+
   Machine machine = machine_built();
   Program program;
-  const char *refusal = program_open(&program, options.arguments[0]);
+  const char *refusal = program_open(&program, path);
   if (!refusal) refusal = program_check_fit(&program, &machine);
   int status = STATUS_FAULT;
   if (refusal) {
-    command_error(&run_command, "cannot run %s: %s", options.arguments[0], refusal);
+    command_error(&run_command, "cannot run %s: %s", path, refusal);
   } else {
     Run *run = run_create(&program, &machine, options.arguments);
     status = execute(run, &options);

@@ -82,12 +82,7 @@ bool run_options_parse(RunOptions *options, int argc, char **argv) {
 // A file may be named by any tail of its path.
 static bool names_loop(Arena *arena, const char *name, SourcePlace place) {
   if (place.function && strcmp(name, place.function) == 0) return true;
-  if (!place.file) return false;
-  const char *whole = arena_printf(arena, "/%s:%u", place.file, place.line);
-  size_t length = strlen(name);
-  if (length >= strlen(whole)) return false;
-  const char *tail = whole + strlen(whole) - length;
-  return tail[-1] == '/' && strcmp(tail, name) == 0;
+  return place.file && source_same_file(name, arena_printf(arena, "%s:%u", place.file, place.line));
 }
 
 bool run_options_find_loop(RunOptions *options, Arena *arena, const Program *program) {

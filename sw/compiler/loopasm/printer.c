@@ -173,6 +173,13 @@ static bool looks_mistaken(const Phase *phase, const ContextWord *words, unsigne
   return false;
 }
 
+const char *printer_word_text(Arena *arena, const Machine *machine, const ContextWord *words,
+                              unsigned cell) {
+  Line line = {.machine = machine, .cell = cell, .word = &words[cell]};
+  add_readable(&line, is_watched(machine, words, cell));
+  return arena_printf(arena, "%s", line.text);
+}
+
 static void write_context(FILE *out, const Machine *machine, const WrittenLoop *loop,
                           const Phase *phase, unsigned base, unsigned context) {
   unsigned cells = machine_cells(machine), first = (base + context) * cells;
@@ -201,7 +208,7 @@ static void write_context(FILE *out, const Machine *machine, const WrittenLoop *
 }
 
 // The usual chain gets the usual names.
-static const char *phase_name(const LoopConfig *config, unsigned index) {
+const char *printer_phase_name(const LoopConfig *config, unsigned index) {
   static const char *const numbered[LOOP_MAX_PHASES] = {"one",  "two", "three", "four",
                                                         "five", "six", "seven"};
   unsigned last = config->phase_count - 1, kernel = 0, kernels = 0;
@@ -216,13 +223,13 @@ static const char *phase_name(const LoopConfig *config, unsigned index) {
 
 static void write_phase_line(FILE *out, const LoopConfig *config, unsigned index) {
   const Phase *phase = &config->phases[index];
-  fprintf(out, "phase %s %s", phase_name(config, index), graph_repeat_name(phase->repeat));
+  fprintf(out, "phase %s %s", printer_phase_name(config, index), graph_repeat_name(phase->repeat));
   if (phase->owns_crf) fputs(" crf", out);
   if (phase->step > 1) fprintf(out, " step %u", phase->step);
   if (phase->slack) fprintf(out, " slack %u", phase->slack);
   fprintf(out, " stages %u", phase->stages);
   if (phase->end_context + 1 < phase->contexts) fprintf(out, " end %u", phase->end_context);
-  if (phase->loops_back) fprintf(out, " back %s", phase_name(config, phase->back_target));
+  if (phase->loops_back) fprintf(out, " back %s", printer_phase_name(config, phase->back_target));
   fputc('\n', out);
 }
 
