@@ -20,7 +20,9 @@ static WordList clang_command(const Driver *driver) {
 }
 
 static void add_source(Arena *arena, WordList *command, const Input *source) {
-  const char *unstated = strcmp(source->word, "-") == 0 ? "c" : "none";
+  // Clang would take stdin for nothing, and MAIN.C for C++.
+  const char *dot = strrchr(source->word, '.');
+  const char *unstated = !dot || strcmp(dot, ".C") == 0 ? "c" : "none";
   WORDS_ADD(arena, command, "-x", source->language ? source->language : unstated, source->word);
 }
 

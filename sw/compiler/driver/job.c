@@ -53,11 +53,11 @@ static void add_file(Parser *parser, const char *path) {
   if (parser->language ? starts_with(parser->language, "assembler")
                        : is_among(extension, "s S sx "))
     add_input(parser, INPUT_ASSEMBLY, path);
-  else if (parser->language || is_among(extension, "c i h ") || strcmp(path, "-") == 0)
+  else if (parser->language || is_among(extension, "c C i h ") || strcmp(path, "-") == 0)
     add_input(parser, INPUT_C, path);
   else if (strcasecmp(extension, "loop") == 0)
     add_input(parser, INPUT_LOOP, path);
-  else if (is_among(extension, "C cc cpp cxx c++ "))
+  else if (is_among(extension, "cc cpp cxx c++ "))
     parser->complaint =
         arena_printf(parser->arena,
                      "%s: the name says C++, which is not supported; if it is C, give -x c", path);

@@ -86,7 +86,7 @@ Test(cc, a_dependency_file_names_the_users_output) {
 Test(cc, a_byte_order_mark_and_crlf_change_nothing) {
   const char *text = "\xef\xbb\xbf#include <stdio.h>\r\n#define SUM(a, b) \\\r\n\ta + b\r\n"
                      "int main(void) {\r\n\tprintf(\"%d\", SUM(__LINE__, 1));\r\n}\r\n";
-  const char *program = compile_text("saved on Windows.c", text, NULL);
+  const char *program = compile_text("SAVED ON WINDOWS.C", text, NULL);
   cr_assert_str_eq(run_on(ON_MODEL, program, NULL).out, "6");
 }
 
