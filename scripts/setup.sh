@@ -1,8 +1,8 @@
 #!/bin/sh
 # Installs the Debian packages that are missing, and no others.
-#   scripts/setup.sh         what building and running programs needs
-#   scripts/setup.sh test    also what the tests, benchmarks and linters need
-#   scripts/setup.sh synth   what installing the synthesis tools needs
+#   scripts/setup.sh build [PACKAGES...]    what building and running programs needs, and these
+#   scripts/setup.sh test [PACKAGES...]     also what the tests, benchmarks and linters need
+#   scripts/setup.sh synth                  what installing the synthesis tools needs
 set -eu
 
 packages="make g++ clang-19 lld-19 llvm-19-dev verilator libdw-dev libjansson-dev zlib1g-dev
@@ -13,6 +13,8 @@ if [ "${1:-}" = test ]; then
 elif [ "${1:-}" = synth ]; then
   packages=python3-venv
 fi
+[ $# -eq 0 ] || shift
+packages="$packages $*"
 
 if ! command -v dpkg-query >/dev/null; then
   echo "This is not a Debian system. Trefoil needs the equivalents of:" >&2

@@ -95,4 +95,18 @@ bench-kernels: $(SPEED_REPORT) $(SPEED_RESULTS)
 bench-programs: $(SPEED_REPORT) $(filter-out $(SPEED)/busy/%,$(PROGRAM_RESULTS))
 	@$(SPEED_REPORT) $(SPEED) programs $(KERNELS)
 
+# A line for each kernel, with its name and speed-up.
+$(SPEED)/speed-ups.txt: $(SPEED_REPORT) $(SPEED_RESULTS)
+	@$(SPEED_REPORT) $(SPEED) speed-ups $(KERNELS) >$@
+
+.PHONY: bench-chart sweep
+bench-chart: $(SPEED)/speed-ups.txt ## draw the chart of docs/performance.md again
+	@scripts/setup.sh test gnuplot-nox
+	sort -k 2 -g $< | gnuplot -c scripts/bench/kernels.gnuplot docs/speed-ups.svg
+
+SWEEP ?= 2x2 3x3 3x4 4x4 5x5 6x6
+sweep: ## plot speed-up against area for SWEEP='2x2 4x4', on the machines listed in HOSTS=FILE
+	@scripts/setup.sh test parallel gnuplot-nox rsync
+	@scripts/bench/sweep.sh $(if $(HOSTS),--hosts '$(HOSTS)') $(SWEEP)
+
 -include $(SPEED_OBJECTS:.o=.d)

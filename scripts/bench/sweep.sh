@@ -1,0 +1,36 @@
+#!/bin/sh
+# Builds, synthesises and benchmarks each shape of array, and plots speed-up against LUTs.
+#   sweep.sh [--hosts FILE] SHAPES...
+# FILE lists machines as GNU parallel's --sshloginfile does, with ":" for this one. Each gets the
+# sources and sets itself up. The results are left in build/sweep/.
+set -eu
+cd "$(dirname "$0")/../.."
+hosts=--sshlogin=:
+if [ "${1:-}" = --hosts ]; then
+  hosts=--sshloginfile=$(realpath "$2")
+  shift 2
+fi
+for shape in "${@:-}"; do
+  case $shape in
+  [2-6]x[2-6]) ;;
+  *) echo "sweep.sh: '$shape' is not a shape from 2x2 to 6x6" >&2 && exit 2 ;;
+  esac
+done
+
+mkdir -p build/sweep
+scripts/install/pack.sh sweep build/sweep/sweep.tar.gz
+cd build/sweep
+# Each job uses all the cores of its machine.
+parallel --will-cite "$hosts" --jobs 1 --keep-order --halt soon,fail=1 --joblog jobs.log \
+  --workdir . --basefile sweep.tar.gz \
+  'mkdir -p {} && tar -xzf sweep.tar.gz -C {} --strip-components 1 && {}/scripts/bench/point.sh {}' \
+  ::: "$@" >kernels.txt
+
+awk '!($1 in luts) { shapes[++count] = $1 }
+     { luts[$1] = $2; logs[$1] += log($4); kernels[$1]++ }
+     END { print "# shape LUTs speed-up"
+           for (i = 1; i <= count; i++)
+             printf "%s %d %.2f\n", s = shapes[i], luts[s], exp(logs[s] / kernels[s]) }' \
+  kernels.txt | tee shapes.txt
+gnuplot -c ../../scripts/bench/sweep.gnuplot shapes.txt sweep.svg
+echo "The plot is build/sweep/sweep.svg; each kernel's figures are in build/sweep/kernels.txt."
