@@ -23,3 +23,8 @@ test: $(PRODUCTS) $(TEST_NEEDS) $(TEST_RUNNER) ## run the tests
 	$(TEST_RUNNER) --filter '$(FILTER)' $(TEST_FLAGS)
 
 -include $(TEST_OBJECTS:.o=.d)
+
+.PHONY: test-sanitized
+test-sanitized: ## run the tests under AddressSanitizer and UBSan
+	@scripts/setup.sh test libclang-rt-19-dev
+	$(MAKE) BUILD=build/sanitized SANITIZE='-fsanitize=address,undefined -fno-sanitize-recover=all' test
