@@ -7,6 +7,7 @@ typedef struct {
   ContextWord *words;
   int *node_of_word;
   unsigned length;
+
 } PhaseCode;
 
 // Adds to `statics` what the layout keeps there.

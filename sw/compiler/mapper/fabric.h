@@ -1,6 +1,7 @@
 // fabric.h: the array's resources in each context, who claims them, and what one more claim costs.
 // Overuse is allowed but dear, and grows dearer the longer it lasts.
 #pragma once
+#include "compiler/mapper/grid.h"
 #include "compiler/mapper/problem.h"
 
 typedef enum {
@@ -21,39 +22,46 @@ typedef struct {
   int16_t time; // in steps of the owner's iteration; 0 for the two lasting kinds
 } Use;
 
-typedef int32_t Cost;
-enum { COST_UNREACHABLE = 1 << 28 };
 enum { FABRIC_MAX_NEIGHBOURS = 2 * (MACHINE_MAX_SIDE - 1) };
 
 typedef struct Claim Claim;
 typedef struct {
   Claim *claims;
+  Cost *price;
   int16_t count, capacity;
   Cost base, history;
+  bool is_listed;
 } Slot;
 
 typedef struct {
   Arena *arena;
   int ii;
+  Shape shape;
   unsigned cells, neighbour_count;
   uint8_t neighbours[MACHINE_MAX_CELLS][FABRIC_MAX_NEIGHBOURS]; // see each other's results
   uint8_t west[MACHINE_MAX_CELLS], north[MACHINE_MAX_CELLS];
-  uint8_t east[MACHINE_MAX_CELLS], south[MACHINE_MAX_CELLS];
+  uint8_t *context_of; // each time
+
   Slot *slots;
-  Cost *prices; // of one more claim, indexed like slots
+  Grid *prices; // of one more claim: [context * USE_COUNT + kind]
   Claim *spare_claims;
-  int overuse; // claims beyond capacity, in all
+  int overuse;   // claims beyond capacity, in all
+  Slot **listed; // those that are overused, and some that were
+  unsigned listed_count;
+  int16_t withheld[MACHINE_MAX_CELLS];
 } Fabric;
 
-Fabric fabric_new(Arena *arena, const Machine *machine, int ii);
+// Times run from 0 to `time_limit`.
+Fabric fabric_new(Arena *arena, const Machine *machine, int ii, int time_limit);
 
-// Times are never negative.
-static inline size_t fabric_index(const Fabric *fabric, UseKind kind, unsigned cell, int time) {
-  return ((size_t)(time % fabric->ii) * USE_COUNT + kind) * fabric->cells + cell;
+static inline const Grid *fabric_prices(const Fabric *fabric, UseKind kind, int time) {
+  return &fabric->prices[fabric->context_of[time] * USE_COUNT + kind];
 }
 
 static inline Slot *fabric_slot(const Fabric *fabric, Use use) {
-  return &fabric->slots[fabric_index(fabric, use.kind, use.cell, use.time)];
+  return &fabric->slots[(fabric->context_of[use.time] * (unsigned)USE_COUNT + use.kind) *
+                            fabric->cells +
+                        use.cell];
 }
 
 static inline bool fabric_is_overused(const Fabric *fabric, Use use) {
@@ -65,9 +73,15 @@ static inline bool fabric_is_overused(const Fabric *fabric, Use use) {
 void fabric_claim(Fabric *fabric, Use use, int owner);
 void fabric_release(Fabric *fabric, Use use, int owner);
 
-// Raises the price of whatever is overused now.
-void fabric_remember_overuse(Fabric *fabric);
-void fabric_fade_history(Fabric *fabric);
+// Raises the price of whatever is overused now, and sets involved[owner] for all who claim it.
+void fabric_remember_overuse(Fabric *fabric, bool *involved);
 
-// Offers one register fewer in this cell, since its lifetimes did not pack.
+// Leaves this many eighths of what overuse has added to the prices.
+void fabric_fade_history(Fabric *fabric, int eighths);
+
+// Offers one register fewer in this cell than it has in use, since its lifetimes did not pack.
 void fabric_withhold_register(Fabric *fabric, unsigned cell);
+
+// The init phase fills one static register a step in each cell, so fewer make it shorter.
+int fabric_most_statics(const Fabric *fabric);
+void fabric_limit_statics(Fabric *fabric, int limit);

@@ -1,9 +1,10 @@
 #include "compiler/mapper/layout.h"
+#include <string.h>
 
-Layout layout_new(Arena *arena, const Problem *problem, int ii) {
+Layout layout_new(Arena *arena, const Problem *problem, int ii, int time_limit) {
   Layout layout = {
       .problem = problem,
-      .fabric = fabric_new(arena, problem->machine, ii),
+      .fabric = fabric_new(arena, problem->machine, ii, time_limit),
       .places = ARENA_NEW(arena, Place, problem->task_count),
       .routes = ARENA_NEW(arena, Route, problem->link_count),
   };
@@ -50,33 +51,58 @@ void layout_lift(Layout *layout, unsigned task) {
   layout->places[task].cell = NONE;
 }
 
+static void copy_uses(Arena *arena, Route *route, const Use *uses, unsigned count) {
+  if (count > route->room) {
+    route->room = 2 * count + 4;
+    route->uses = ARENA_NEW(arena, Use, route->room);
+  }
+  route->count = count;
+  for (unsigned n = 0; n < count; n++) route->uses[n] = uses[n];
+}
+
 void layout_set_route(Layout *layout, unsigned link, const Use *uses, unsigned count) {
   Route *route = &layout->routes[link];
   int owner = layout_owner(layout, &layout->problem->links[link]);
   for (unsigned n = 0; n < route->count; n++) {
     fabric_release(&layout->fabric, route->uses[n], owner);
   }
-  if (count > route->room) {
-    route->room = 2 * count + 4;
-    route->uses = ARENA_NEW(layout->fabric.arena, Use, route->room);
-  }
-  route->count = count;
-  for (unsigned n = 0; n < count; n++) {
-    route->uses[n] = uses[n];
-    fabric_claim(&layout->fabric, uses[n], owner);
-  }
+  copy_uses(layout->fabric.arena, route, uses, count);
+  for (unsigned n = 0; n < count; n++) fabric_claim(&layout->fabric, uses[n], owner);
 }
 
-void layout_copy(Layout *layout, const Layout *other) {
+void layout_save(const Layout *layout, Snapshot *snapshot) {
+  const Problem *problem = layout->problem;
+  Arena *arena = layout->fabric.arena;
+  if (!snapshot->places) {
+    snapshot->places = ARENA_NEW(arena, Place, problem->task_count);
+    snapshot->routes = ARENA_NEW(arena, Route, problem->link_count);
+  }
+  memcpy(snapshot->places, layout->places, problem->task_count * sizeof *layout->places);
+  for (unsigned link = 0; link < problem->link_count; link++) {
+    copy_uses(arena, &snapshot->routes[link], layout->routes[link].uses,
+              layout->routes[link].count);
+  }
+  snapshot->begin = layout->begin;
+  snapshot->end = layout->end;
+}
+
+void layout_restore(Layout *layout, const Snapshot *snapshot) {
   for (unsigned task = 0; task < layout->problem->task_count; task++) {
+    Place now = layout->places[task], saved = snapshot->places[task];
+    if (now.cell == saved.cell && now.time == saved.time) continue;
     layout_lift(layout, task);
-    layout_place(layout, task, other->places[task]);
+    layout_place(layout, task, saved);
   }
   for (unsigned link = 0; link < layout->problem->link_count; link++) {
-    layout_set_route(layout, link, other->routes[link].uses, other->routes[link].count);
+    const Route *now = &layout->routes[link], *saved = &snapshot->routes[link];
+    if (now->count == saved->count &&
+        (now->count == 0 || !memcmp(now->uses, saved->uses, now->count * sizeof *now->uses))) {
+      continue;
+    }
+    layout_set_route(layout, link, saved->uses, saved->count);
   }
-  layout->begin = other->begin;
-  layout->end = other->end;
+  layout->begin = snapshot->begin;
+  layout->end = snapshot->end;
 }
 
 void layout_trim(Layout *layout) {

@@ -23,7 +23,7 @@ typedef struct {
 
 enum { LAYOUT_MAX_TASK_USES = 4 };
 
-Layout layout_new(Arena *arena, const Problem *problem, int ii);
+Layout layout_new(Arena *arena, const Problem *problem, int ii, int time_limit);
 
 // Who claims a link's route. A task owns its result; invariants are numbered after the tasks.
 static inline int layout_owner(const Layout *layout, const Link *link) {
@@ -42,8 +42,16 @@ void layout_place(Layout *layout, unsigned task, Place place);
 void layout_lift(Layout *layout, unsigned task); // with all its routes
 void layout_set_route(Layout *layout, unsigned link, const Use *uses, unsigned count);
 
-// Gives `layout` the places and routes of `other`, but leaves it its own history.
-void layout_copy(Layout *layout, const Layout *other);
+// The places and routes of a layout, without their claims and history.
+typedef struct {
+  Place *places;
+  Route *routes;
+  int begin, end;
+} Snapshot;
+
+// The first call needs a snapshot of zeros.
+void layout_save(const Layout *layout, Snapshot *snapshot);
+void layout_restore(Layout *layout, const Snapshot *snapshot);
 
 // Narrows begin and end to the steps that are used.
 void layout_trim(Layout *layout);

@@ -5,7 +5,36 @@
 #include "compiler/mapper/verifier.h"
 #include <string.h>
 
-enum { MAX_TRANSFER_STEPS = 64 };
+enum { MAX_TRANSFER_STEPS = 64, TYPICAL_TRIPS = 128, TYPICAL_STEPS = 400 };
+
+// Budgets, in the search's units of work.
+enum {
+  ATTEMPT_WORK = 200000,
+  ATTEMPT_WORK_PER_TASK = 6000,
+  TRANSFER_WORK = 2000,
+  TRANSFER_WORK_PER_TASK = 1000,
+  RETRY_WORK = 500000,
+  TOTAL_WORK = 16000000,
+  MAX_RETRIES = 8,
+  NEAR_MISS_CONFLICTS = 2,
+};
+
+static const char too_large[] = "it is too large for the configuration memory";
+
+typedef struct {
+  PhaseCode init, kernel, final;
+  double stalls, cycles; // of an iteration, and of a typical run
+} Chain;
+
+typedef struct {
+  const Graph *graph;
+  const Problem *kernel;
+  unsigned iterations;
+  uint32_t attempts;
+  uint64_t work;
+  unsigned conflicts; // that the latest attempt left
+  Chain best;         // has no kernel contexts until an attempt succeeds
+} Mapper;
 
 Bounds mapper_bounds(const Machine *machine, const Graph *graph) {
   Arena scratch = {0};
@@ -18,7 +47,8 @@ Bounds mapper_bounds(const Machine *machine, const Graph *graph) {
 // Why no interval can help, or NULL.
 static const char *find_obstacle(const Problem *problem) {
   unsigned pointers = 0;
-  for (const Task *task = problem->tasks; task < problem->tasks + problem->task_count; task++) {
+  for (unsigned n = 0; n < problem->task_count; n++) {
+    const Task *task = &problem->tasks[n];
     pointers += op_is_stepping(task->word.op);
     if (task->cells) continue;
     return op_is_memory(task->word.op) ? "it needs a memory lane that this array lacks"
@@ -31,51 +61,117 @@ static const char *find_obstacle(const Problem *problem) {
 }
 
 // On success, fills `code` from the problem's arena.
-static SearchResult map_phase(const Problem *problem, SearchLimits limits, Statics *statics,
-                              PhaseCode *code) {
+static SearchResult map_phase(Mapper *mapper, const Problem *problem, SearchLimits limits,
+                              Statics *statics, PhaseCode *code) {
   Arena scratch = {0};
+  limits.seed = mapper->attempts;
   SearchResult result = search_layout(&scratch, problem, limits);
   if (result.layout) *code = emit_phase(problem->arena, result.layout, statics);
   arena_free(&scratch);
+  mapper->work += result.work;
   return result;
 }
 
-static bool map_kernel(const Problem *problem, unsigned first_ii, unsigned last_ii,
-                       Statics *statics, PhaseCode *code) {
-  unsigned failures = 0;
-  for (unsigned ii = first_ii; ii <= last_ii; failures++) {
-    SearchLimits limits = {.ii = (int)ii,
-                           .max_length = (int)ii * MACHINE_STAGES,
-                           .work = 100000 + 1500 * (uint64_t)problem->task_count,
-                           .seed = ii};
-    if (map_phase(problem, limits, statics, code).layout) return true;
-    if (failures > 8) break;
-    unsigned next = ii + 1 + ii * (failures + 1) / 16;
-    ii = ii < last_ii && next > last_ii ? last_ii : next;
-  }
-  return false;
-}
-
-// No init or final phase is shorter: a cell writes once a step, and so does the CRF.
+// A cell writes once a step, and so does the CRF. What a cell cannot name takes a step to reach it.
 static int fewest_transfer_steps(const Problem *problem) {
   int writes[MACHINE_MAX_CELLS] = {0}, ports = 0, steps = 1;
-  for (const Task *task = problem->tasks; task < problem->tasks + problem->task_count; task++) {
-    int *count = task_is_keeper(task) ? &writes[__builtin_ctzll(task->cells)] : &ports;
-    if (++*count > steps) steps = *count;
+  CellSet prompt = 0;
+  for (unsigned n = 0; n < problem->link_count; n++) {
+    const Task *task = &problem->tasks[problem->links[n].to];
+    if (!task_is_keeper(task)) {
+      ports++;
+      continue;
+    }
+    writes[__builtin_ctzll(task->cells)]++;
+    prompt |= task->cells & problem->invariants[problem->links[n].invariant].direct;
   }
-  return steps;
+  for (unsigned cell = 0; cell < MACHINE_MAX_CELLS; cell++) {
+    int needed = writes[cell] + !(prompt & cell_bit(cell));
+    if (needed > steps) steps = needed;
+  }
+  return ports > steps ? ports : steps;
 }
 
 // A phase that runs once is a single stage. One with nothing to do gets no contexts.
-static bool map_transfer(Problem problem, Statics *statics, PhaseCode *code) {
+static bool map_transfer(Mapper *mapper, Problem problem, Statics *statics, PhaseCode *code) {
   if (problem.task_count == 0) return true;
-  for (int steps = fewest_transfer_steps(&problem); steps <= MAX_TRANSFER_STEPS; steps++) {
-    SearchLimits limits = {steps, steps, 1000 + 400 * (uint64_t)problem.task_count, 1};
-    if (!map_phase(&problem, limits, statics, code).layout) continue;
+  SearchLimits limits = {.work =
+                             TRANSFER_WORK + TRANSFER_WORK_PER_TASK * (uint64_t)problem.task_count};
+  for (int steps = fewest_transfer_steps(&problem); steps <= MAX_TRANSFER_STEPS;
+       steps += 1 + steps / 12) {
+    limits.ii = limits.max_length = steps;
+    if (!map_phase(mapper, &problem, limits, statics, code).layout) continue;
     code->phase.contexts = code->length;
     return true;
   }
   return false;
+}
+
+// Maps the whole chain from a new seed, and keeps it if it is the fastest so far.
+static void attempt(Mapper *mapper, unsigned ii) {
+  const Problem *problem = mapper->kernel;
+  Statics statics = {0};
+  Chain chain = {0};
+  SearchLimits limits = {.ii = (int)ii,
+                         .max_length = (int)ii * MACHINE_STAGES,
+                         .work =
+                             ATTEMPT_WORK + ATTEMPT_WORK_PER_TASK * (uint64_t)problem->task_count,
+                         .iterations = mapper->iterations};
+  mapper->attempts++;
+  SearchResult result = map_phase(mapper, problem, limits, &statics, &chain.kernel);
+  mapper->conflicts = result.conflicts;
+  if (!result.layout) return;
+  chain.stalls = result.stalls;
+  chain.cycles = chain.kernel.length + (ii + chain.stalls) * mapper->iterations;
+  bool is_first = mapper->best.kernel.phase.contexts == 0;
+  if (!is_first && chain.cycles + result.statics >= mapper->best.cycles) return;
+
+  Problem init = problem_of_init(problem->arena, problem->machine, mapper->graph, &statics);
+  if (!map_transfer(mapper, init, &statics, &chain.init)) return;
+  if (!problem->owns_crf) {
+    Problem final = problem_of_final(problem->arena, problem->machine, mapper->graph, &statics);
+    if (!map_transfer(mapper, final, &statics, &chain.final)) return;
+  }
+  chain.cycles += chain.init.length + chain.final.length;
+  if (is_first || chain.cycles < mapper->best.cycles) mapper->best = chain;
+}
+
+// Climbs in growing strides, and gives an interval that nearly worked a second chance. Returns the
+// longest interval that failed.
+static unsigned climb(Mapper *mapper, unsigned first_ii, unsigned last_ii) {
+  unsigned failed = first_ii - 1;
+  for (unsigned ii = first_ii; failed < last_ii && mapper->work < TOTAL_WORK;) {
+    attempt(mapper, ii);
+    if (!mapper->best.kernel.phase.contexts && mapper->conflicts <= NEAR_MISS_CONFLICTS &&
+        mapper->work < TOTAL_WORK / 8) {
+      attempt(mapper, ii);
+    }
+    if (mapper->best.kernel.phase.contexts) break;
+    failed = ii;
+    ii += 1 + (ii - first_ii) / 2 + ii / 24;
+    if (ii > last_ii) ii = last_ii;
+  }
+  return failed;
+}
+
+static bool is_ideal(const Mapper *mapper, const Bounds *bounds) {
+  const Chain *best = &mapper->best;
+  return best->kernel.length <= bounds->critical_path && best->stalls * mapper->iterations < 1 &&
+         best->init.length <= 2 && best->final.length <= mapper->graph->live_out_count;
+}
+
+// Runs differ, so a small loop gets several.
+static void refine(Mapper *mapper, unsigned failed, const Bounds *bounds) {
+  for (unsigned ii; (ii = (failed + mapper->best.kernel.phase.contexts + 1) / 2) <
+                        mapper->best.kernel.phase.contexts &&
+                    mapper->work < TOTAL_WORK / 2;) {
+    attempt(mapper, ii);
+    if (mapper->best.kernel.phase.contexts > ii) failed = ii;
+  }
+  uint64_t deadline = RETRY_WORK + mapper->work / 2;
+  for (int n = 0; n < MAX_RETRIES && mapper->work < deadline && !is_ideal(mapper, bounds); n++) {
+    attempt(mapper, mapper->best.kernel.phase.contexts);
+  }
 }
 
 static void append_phase(const Machine *machine, const PhaseCode *code, Mapping *mapping) {
@@ -89,41 +185,48 @@ static void append_phase(const Machine *machine, const PhaseCode *code, Mapping 
   config->contexts += code->phase.contexts;
 }
 
-static const char *map_phases(Arena *arena, const Problem *problem, const Graph *graph,
-                              const MapperOptions *options, Mapping *mapping) {
-  const Machine *machine = problem->machine;
-  unsigned last_ii = machine->contexts;
-  if (last_ii > LOOP_MAX_PHASE_CONTEXTS) last_ii = LOOP_MAX_PHASE_CONTEXTS;
-  const char *too_large = "it is too large for the configuration memory";
-  unsigned first_ii = timing_bounds(problem).mii;
-  if (first_ii > last_ii) return too_large;
-  if (options->max_ii && options->max_ii < last_ii) last_ii = options->max_ii;
-  if (options->single_phase && first_ii < graph->live_out_count) first_ii = graph->live_out_count;
+static const char *assemble(Arena *arena, const Machine *machine, const Chain *chain,
+                            Mapping *mapping) {
+  size_t contexts =
+      chain->init.phase.contexts + chain->kernel.phase.contexts + chain->final.phase.contexts;
+  if (contexts > machine->contexts) return too_large;
+  size_t words = contexts * machine_cells(machine);
+  mapping->config.words = ARENA_NEW(arena, ContextWord, words);
+  mapping->node_of_word = ARENA_NEW(arena, int, words);
+  append_phase(machine, &chain->init, mapping);
+  append_phase(machine, &chain->kernel, mapping);
+  append_phase(machine, &chain->final, mapping);
+  mapping->ii = chain->kernel.phase.contexts;
+  mapping->length = chain->kernel.length;
+  mapping->init_steps = chain->init.length;
+  mapping->final_steps = chain->final.length;
+  mapping->stalls = chain->stalls;
+  return NULL;
+}
 
-  Statics statics = {0};
-  PhaseCode init = {0}, kernel = {0}, final = {0};
-  if (!map_kernel(problem, first_ii, last_ii, &statics, &kernel) ||
-      !map_transfer(problem_of_init(problem->arena, machine, graph, &statics), &statics, &init) ||
-      (!options->single_phase &&
-       !map_transfer(problem_of_final(problem->arena, machine, graph, &statics), &statics,
-                     &final))) {
+static const char *map_chain(Arena *arena, const Problem *problem, const Graph *graph,
+                             const MapperOptions *options, Mapping *mapping) {
+  const Machine *machine = problem->machine;
+  unsigned last_ii = machine->contexts, step = graph->step ? graph->step : 1;
+  if (last_ii > LOOP_MAX_PHASE_CONTEXTS) last_ii = LOOP_MAX_PHASE_CONTEXTS;
+  Bounds bounds = problem->owns_crf ? timing_bounds(problem) : mapping->bounds;
+  if (bounds.mii > last_ii) return too_large;
+  if (options->max_ii && options->max_ii < last_ii) last_ii = options->max_ii;
+
+  Mapper mapper = {.graph = graph, .kernel = problem, .iterations = options->iterations};
+  if (mapper.iterations == 0) {
+    mapper.iterations = TYPICAL_TRIPS / step;
+    if (mapper.iterations * bounds.mii > TYPICAL_STEPS)
+      mapper.iterations = 1 + TYPICAL_STEPS / bounds.mii;
+  }
+  unsigned failed = climb(&mapper, bounds.mii, last_ii);
+  if (!mapper.best.kernel.phase.contexts) {
     return "its values do not fit the array's registers and links";
   }
-  kernel.phase.repeat = graph->repeat;
-  kernel.phase.step = graph->step ? graph->step : 1;
-
-  size_t contexts = init.phase.contexts + kernel.phase.contexts + final.phase.contexts;
-  if (contexts > machine->contexts) return too_large;
-  mapping->config.words = ARENA_NEW(arena, ContextWord, contexts * machine_cells(machine));
-  mapping->node_of_word = ARENA_NEW(arena, int, contexts *machine_cells(machine));
-  append_phase(machine, &init, mapping);
-  append_phase(machine, &kernel, mapping);
-  append_phase(machine, &final, mapping);
-  mapping->ii = kernel.phase.contexts;
-  mapping->length = kernel.length;
-  mapping->init_steps = init.length;
-  mapping->final_steps = final.length;
-  return NULL;
+  refine(&mapper, failed, &bounds);
+  mapper.best.kernel.phase.repeat = graph->repeat;
+  mapper.best.kernel.phase.step = step;
+  return assemble(arena, machine, &mapper.best, mapping);
 }
 
 const char *mapper_map(Arena *arena, const Machine *machine, const Graph *graph,
@@ -132,7 +235,7 @@ const char *mapper_map(Arena *arena, const Machine *machine, const Graph *graph,
   *mapping = (Mapping){.bounds = mapper_bounds(machine, graph)};
   Problem problem = problem_of_kernel(&scratch, machine, graph, options->single_phase);
   const char *refusal = find_obstacle(&problem);
-  if (!refusal) refusal = map_phases(arena, &problem, graph, options, mapping);
+  if (!refusal) refusal = map_chain(arena, &problem, graph, options, mapping);
   arena_free(&scratch);
   if (refusal) return refusal;
   const char *flaw = verifier_check(arena, machine, graph, mapping);

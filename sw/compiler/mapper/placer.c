@@ -1,14 +1,17 @@
 #include "compiler/mapper/placer.h"
-#include <string.h>
 
 enum {
-  REACH = 5, // steps that a task may move at once
+  REACH = 7, // steps that a task may move at once
   PUSH = 2,  // steps that it may intrude on its neighbours
-  MAX_TIMES = 2 * REACH + 1,
-  BROKEN_COST = 60,
-  CROWDING_COST = 3,
-  NOISE = 4,
 };
+
+enum {
+  BROKEN_COST = 100,
+  NOISE = 4,
+  FAR_KEEPER_COST = 8,
+};
+
+enum { MAX_TIMES = 2 * REACH + 1 };
 
 typedef struct {
   int first, last;
@@ -56,95 +59,178 @@ static bool can_route(const Layout *layout, const Link *link, unsigned task) {
   return link->input != NONE && (other == NONE || layout->places[other].cell != NONE);
 }
 
-static bool against_lanes(const Layout *layout, const Link *link, unsigned task, unsigned cell) {
-  if (!link->by_lane) return false;
+// The cells in which a task breaks an order by sharing a step with the link's other end.
+static CellSet against_lanes(const Layout *layout, const Link *link, unsigned task) {
   int other = layout->places[link->to == task ? (unsigned)link->from : link->to].cell;
-  return other != NONE && (link->to == task ? (int)cell < other : (int)cell > other);
+  if (other == NONE) return 0;
+  CellSet lower = cell_bit((unsigned)other) - 1;
+  return link->to == task ? lower : ~lower & (cell_bit(layout->fabric.cells) - 1);
 }
 
-static void add_link_costs(Placer *placer, unsigned task, unsigned index, Window window,
-                           CellCosts *totals) {
+// What a task would cost at each time of its window.
+typedef struct {
+  Window window;
+  Grid by_cell[MAX_TIMES];
+  int anywhere[MAX_TIMES];
+} Quote;
+
+static void add_grid(const Shape *shape, Grid *total, const Grid *costs,
+                     Cost instead_of_unreachable) {
+  for (unsigned row = 0; row < shape->rows; row++) {
+    Row cost = costs->rows[row];
+    cost = row_select(cost == COST_UNREACHABLE, instead_of_unreachable, cost);
+    total->rows[row] = row_add(total->rows[row], cost);
+  }
+}
+
+static void add_link_costs(Placer *placer, unsigned task, unsigned index, Quote *quote) {
   const Layout *layout = placer->layout;
+  const Shape *shape = &layout->fabric.shape;
   const Link *link = &layout->problem->links[index];
   if (is_loop(link)) return;
-  CellCosts costs[MAX_TIMES];
+  Window window = quote->window, allowed = allowed_by(layout, link, task);
+  Grid costs[MAX_TIMES];
   bool routed = can_route(layout, link, task);
   if (routed && link->to == task) {
     router_price_reader(&placer->router, link, window.first, window.last, costs);
   } else if (routed) {
     router_price_producer(&placer->router, link, window.first, window.last, costs);
   }
-  Window allowed = allowed_by(layout, link, task);
-  Cost broken = BROKEN_COST + placer->link_history[index];
-  for (int time = window.first; time <= window.last; time++) {
-    int shortfall = larger(allowed.first - time, time - allowed.last), row = time - window.first;
-    // The producer or reader that is still to come will want the value soon.
-    Cost waiting = link->input == NONE ? 0 : -shortfall;
-    for (unsigned cell = 0; cell < layout->fabric.cells; cell++) {
-      if (shortfall > 0 || (shortfall == 0 && against_lanes(layout, link, task, cell))) {
-        totals[row][cell] += broken + broken * shortfall / 4;
-      } else if (routed) {
-        totals[row][cell] += costs[row][cell] < COST_UNREACHABLE ? costs[row][cell] : broken;
-      } else {
-        totals[row][cell] += waiting;
-      }
+  Cost broken = cost_of(BROKEN_COST + placer->link_history[index]);
+  for (int time = window.first, n = 0; time <= window.last; time++, n++) {
+    int shortfall = larger(allowed.first - time, time - allowed.last);
+    if (shortfall > 0) {
+      quote->anywhere[n] += broken + broken * shortfall / 4;
+    } else if (routed) {
+      add_grid(shape, &quote->by_cell[n], &costs[n], broken);
+    } else if (link->input != NONE) {
+      quote->anywhere[n] -= shortfall; // the end that is still to come will want the value soon
+    } else if (link->by_lane && shortfall == 0) {
+      Grid in_order = grid_of_cells(shape, against_lanes(layout, link, task) ^
+                                               (cell_bit(layout->fabric.cells) - 1));
+      add_grid(shape, &quote->by_cell[n], &in_order, broken);
     }
   }
 }
 
-// Accesses of one step can meet in a bank, so they are better spread out.
-static void count_accesses(Placer *placer) {
+static void add_bank_costs(Placer *placer, const Task *task, Quote *quote) {
   const Layout *layout = placer->layout;
-  memset(placer->accesses, 0, sizeof *placer->accesses * (size_t)layout->fabric.ii);
-  for (unsigned n = 0; n < layout->problem->task_count; n++) {
-    if (layout->places[n].cell == NONE || !op_is_memory(layout->problem->tasks[n].word.op))
-      continue;
-    placer->accesses[layout->places[n].time % layout->fabric.ii]++;
-  }
-}
-
-static Place cheapest_place(Placer *placer, unsigned index, Window window, CellCosts *totals) {
-  const Fabric *fabric = &placer->layout->fabric;
-  const Task *task = &placer->layout->problem->tasks[index];
-  bool accesses = op_is_memory(task->word.op);
-  if (accesses) count_accesses(placer);
-  Place best = {0};
-  Cost best_cost = INT32_MAX;
-  for (int time = window.first; time <= window.last; time++) {
-    Use uses[LAYOUT_MAX_TASK_USES];
-    unsigned count = layout_task_uses(task, (Place){0, time}, uses);
-    Cost *costs = totals[time - window.first];
-    for (const Use *use = uses; use < uses + count; use++) {
-      const Cost *prices = &fabric->prices[fabric_index(fabric, use->kind, 0, use->time)];
-      for (unsigned cell = 0; cell < fabric->cells; cell++) {
-        costs[cell] += prices[use->kind == USE_PORT ? 0 : cell];
+  const Banks *banks = &layout->problem->banks;
+  const BankAccess *own = &banks->accesses[task->access];
+  int ii = layout->fabric.ii, first = quote->window.first, last = quote->window.last;
+  int friction[MAX_TIMES] = {0}, spill = ii > 1 ? (int)banks->slack : 0;
+  for (const BankAccess *other = banks->accesses; other < banks->accesses + banks->count; other++) {
+    Place place = layout->places[other->node];
+    if (other == own) continue;
+    // Each time at which some iteration of the other access issues, near enough to matter.
+    int time = first - spill + layout->fabric.context_of[place.time] -
+               layout->fabric.context_of[first - spill];
+    for (time += time < first - spill ? ii : 0; time <= last + spill; time += ii) {
+      int iterations = (time - place.time) / ii;
+      for (int near = larger(time - spill, first); near <= smaller(time + spill, last); near++) {
+        friction[near - first] += banks_friction(banks, own, other, iterations, near != time);
       }
     }
-    Cost crowding = accesses ? CROWDING_COST * placer->accesses[time % fabric->ii] : 0;
-    for (CellSet rest = task->cells; rest; rest &= rest - 1) {
-      int cell = __builtin_ctzll(rest);
-      Cost cost = costs[cell] + crowding + (Cost)placer_random(placer, NOISE);
-      if (cost >= best_cost) continue;
-      best_cost = cost;
-      best = (Place){cell, time};
-    }
   }
-  return best;
+  for (int n = 0; n <= last - first; n++) {
+    quote->anywhere[n] += friction[n] * placer->bank_weight / BANKS_CERTAIN;
+  }
+  placer->router.work += banks->count / 4;
 }
 
-void placer_move(Placer *placer, unsigned task) {
+static void add_own_costs(const Fabric *fabric, const Task *task, Quote *quote) {
+  Use uses[LAYOUT_MAX_TASK_USES];
+  for (int time = quote->window.first, n = 0; time <= quote->window.last; time++, n++) {
+    unsigned count = layout_task_uses(task, (Place){0, time}, uses);
+    for (const Use *use = uses; use < uses + count; use++) {
+      const Grid *prices = fabric_prices(fabric, use->kind, use->time);
+      if (use->kind == USE_PORT) {
+        quote->anywhere[n] += prices->sites[0];
+      } else {
+        add_grid(&fabric->shape, &quote->by_cell[n], prices, COST_UNREACHABLE);
+      }
+    }
+  }
+}
+
+static Row random_row(Placer *placer) {
+  typedef uint16_t Bits __attribute__((ext_vector_type(ROW_WIDTH)));
+  const Bits odd = {0x9e37, 0x79b9, 0x7f4b, 0x7c15, 0xf39d, 0xc061, 0x5ced, 0xc835};
+  Bits bits = odd * (uint16_t)placer_random(placer, 1 << 16);
+  return (Row)((bits >> 8) * (uint16_t)NOISE >> 8);
+}
+
+static Place cheapest_place(Placer *placer, unsigned task, Quote *quote) {
+  const Fabric *fabric = &placer->layout->fabric;
+  const Grid *allowed = &placer->cell_costs[task];
+  int best = 0, best_total = INT32_MAX;
+  Cost best_cell_cost = 0;
+  for (int n = 0; n <= quote->window.last - quote->window.first; n++) {
+    Row least = COST_UNREACHABLE;
+    for (unsigned row = 0; row < fabric->shape.rows; row++) {
+      Row *costs = &quote->by_cell[n].rows[row];
+      // Even a cell whose costs have saturated must beat one that cannot do the task.
+      Row capped = row_min(row_add(*costs, random_row(placer)), COST_UNREACHABLE / 2);
+      *costs = row_add(capped, allowed->rows[row]);
+      least = row_min(least, *costs);
+    }
+    Cost cost = __builtin_reduce_min(least);
+    if (cost + quote->anywhere[n] >= best_total) continue;
+    best = n;
+    best_total = cost + quote->anywhere[n];
+    best_cell_cost = cost;
+  }
+  unsigned cell = placer_random(placer, fabric->cells);
+  while (quote->by_cell[best].sites[fabric->shape.site[cell]] != best_cell_cost) {
+    if (++cell == fabric->cells) cell = 0;
+  }
+  return (Place){(int)cell, quote->window.first + best};
+}
+
+void placer_move(Placer *placer, unsigned index) {
   Layout *layout = placer->layout;
-  const IndexList *links = &layout->problem->tasks[task].links;
-  layout_lift(layout, task);
-  Window window = times_to_try(placer, task);
-  CellCosts totals[MAX_TIMES] = {{0}};
-  for (unsigned n = 0; n < links->count; n++) {
-    add_link_costs(placer, task, links->items[n], window, totals);
+  const Task *task = &layout->problem->tasks[index];
+  layout_lift(layout, index);
+  Quote quote;
+  quote.window = times_to_try(placer, index);
+  int times = quote.window.last - quote.window.first + 1;
+  for (int n = 0; n < times; n++) {
+    grid_fill(&quote.by_cell[n], 0);
+    quote.anywhere[n] = 0;
   }
-  layout_place(layout, task, cheapest_place(placer, task, window, totals));
-  placer->router.work += (uint64_t)(window.last - window.first + 1);
-  for (unsigned n = 0; n < links->count; n++) {
-    if (!can_route(layout, &layout->problem->links[links->items[n]], task)) continue;
-    router_route(&placer->router, links->items[n]);
+  for (unsigned n = 0; n < task->links.count; n++) {
+    add_link_costs(placer, index, task->links.items[n], &quote);
   }
+  if (task->access != NONE && placer->bank_weight) add_bank_costs(placer, task, &quote);
+  add_own_costs(&layout->fabric, task, &quote);
+  layout_place(layout, index, cheapest_place(placer, index, &quote));
+  placer->router.work += (uint64_t)times + task->links.count;
+  for (unsigned n = 0; n < task->links.count; n++) {
+    if (!can_route(layout, &layout->problem->links[task->links.items[n]], index)) continue;
+    router_route(&placer->router, task->links.items[n]);
+  }
+}
+
+// The final phase can put a live-out at once if it lies in row 1, or is shown to it from the north.
+static Grid cell_costs_of(const Layout *layout, const Task *task) {
+  const Shape *shape = &layout->fabric.shape;
+  Grid costs = grid_of_cells(shape, task->cells);
+  for (unsigned row = 1; task_is_keeper(task) && row + 1 < shape->rows; row++) {
+    costs.rows[row] = row_add(costs.rows[row], (Cost)FAR_KEEPER_COST);
+  }
+  return costs;
+}
+
+Placer placer_new(Arena *arena, Layout *layout, Timing timing, int time_limit, uint32_t seed) {
+  const Problem *problem = layout->problem;
+  Placer placer = {.layout = layout,
+                   .router = router_new(arena, layout, time_limit),
+                   .timing = timing,
+                   .cell_costs = ARENA_NEW(arena, Grid, problem->task_count),
+                   .link_history = ARENA_NEW(arena, int, problem->link_count),
+                   .random = seed * 0x9e3779b9U};
+  for (unsigned task = 0; task < problem->task_count; task++) {
+    placer.cell_costs[task] = cell_costs_of(layout, &problem->tasks[task]);
+  }
+  return placer;
 }

@@ -7,11 +7,13 @@ typedef struct {
   Layout *layout;
   Router router;
   Timing timing;
-  Cost *link_history; // grows while a link is broken
-  int *accesses;      // in each context
+  Grid *cell_costs;  // for each task: unreachable where it cannot be
+  int *link_history; // grows while a link is broken
+  int bank_weight;   // the cost of one certain collision
   uint32_t random;
 } Placer;
 
+Placer placer_new(Arena *arena, Layout *layout, Timing timing, int time_limit, uint32_t seed);
 uint32_t placer_random(Placer *placer, uint32_t range);
 
 // A task may land where a link to a neighbour breaks, at a price; the neighbour then has to move.

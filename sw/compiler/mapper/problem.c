@@ -3,7 +3,7 @@
 static CellSet first_cells(unsigned count) { return cell_bit(count) - 1; }
 
 static unsigned add_task(Problem *problem, Op op) {
-  Task task = {.word.op = (uint16_t)op, .node = NONE, .span = 1};
+  Task task = {.word.op = (uint16_t)op, .node = NONE, .access = NONE, .span = 1};
   for (unsigned cell = 0; cell < machine_cells(problem->machine); cell++) {
     if (machine_can_do(problem->machine, cell, op)) task.cells |= cell_bit(cell);
   }
@@ -206,6 +206,10 @@ Problem problem_of_kernel(Arena *arena, const Machine *machine, const Graph *gra
   Problem problem = {
       .arena = arena, .machine = machine, .slack = graph->slack, .owns_crf = single_phase};
   for (unsigned n = 0; n < graph->node_count; n++) add_node(&problem, &graph->nodes[n]);
+  problem.banks = banks_of_graph(arena, graph);
+  for (unsigned n = 0; n < problem.banks.count; n++) {
+    problem.tasks[problem.banks.accesses[n].node].access = (int)n;
+  }
   add_operands(&problem, graph);
   for (unsigned n = 0; n < graph->order_count; n++) {
     GraphOrder order = graph->orders[n];

@@ -1,8 +1,7 @@
 // problem.h: one phase as tasks to place and the links between them. The kernel, init and final
 // phases are all stated this way, so one search maps all three.
 #pragma once
-#include "compiler/graph/graph.h"
-#include "support/arena.h"
+#include "compiler/mapper/banks.h"
 
 typedef uint64_t CellSet;
 static inline CellSet cell_bit(unsigned cell) { return (CellSet)1 << cell; }
@@ -20,6 +19,7 @@ typedef struct {
   int node;     // of the graph, or NONE
   Operand kept; // what a keeper's register holds
   CellSet cells;
+  int access;  // index in Problem.banks, or NONE
   int latency; // 0 if there is no result
   int span;    // steps from its issue that the iteration must last
   IndexList links;
@@ -50,6 +50,7 @@ typedef struct {
   Invariant *invariants;
   Link *links;
   unsigned task_count, invariant_count, link_count;
+  Banks banks;
   unsigned slack;
   bool owns_crf;
 } Problem;

@@ -3,8 +3,13 @@
 #include "compiler/mapper/schedule.h"
 #include <limits.h>
 
-enum { POOL_CELLS, POOL_LANES, POOL_MULTIPLIERS, POOL_PORT, POOL_COUNT };
-enum { PLACEMENTS_PER_TASK = 8, LIFETIME_PASSES = 3 };
+enum { POOL_CELLS, POOL_LANES, POOL_MULTIPLIERS, POOL_PORT, POOL_RESULTS, POOL_COUNT };
+enum {
+  PLACEMENTS_PER_TASK = 8,
+  LIFETIME_PASSES = 3,
+  TIMES_TRIED = 4,
+  EARLINESS_FRICTION = 32, // what a step of waiting is worth in banks_friction()
+};
 
 typedef struct {
   const Problem *problem;
@@ -18,28 +23,31 @@ typedef struct {
 static bool draws_on(const Task *task, int pool) {
   switch (pool) {
   case POOL_CELLS: return !task_is_keeper(task);
+  case POOL_RESULTS: return task->latency > 0;
   case POOL_LANES: return op_is_memory(task->word.op);
   case POOL_MULTIPLIERS: return op_info(task->word.op)->unit == UNIT_MUL;
   default: return op_info(task->word.op)->unit == UNIT_PORT;
   }
 }
 
-static int *used_at(const Scheduler *scheduler, int time) {
-  return scheduler->used[(time % scheduler->ii + scheduler->ii) % scheduler->ii];
+static int *used_at(const Scheduler *scheduler, const Task *task, int pool, int time) {
+  if (pool == POOL_RESULTS) time += task->latency;
+  return &scheduler->used[(time % scheduler->ii + scheduler->ii) % scheduler->ii][pool];
 }
 
-static void set_scheduled(Scheduler *scheduler, unsigned task, bool scheduled) {
-  int *used = used_at(scheduler, scheduler->time[task]);
-  scheduler->scheduled[task] = scheduled;
+static void set_scheduled(Scheduler *scheduler, unsigned index, bool scheduled) {
+  const Task *task = &scheduler->problem->tasks[index];
+  scheduler->scheduled[index] = scheduled;
   for (int pool = 0; pool < POOL_COUNT; pool++) {
-    if (draws_on(&scheduler->problem->tasks[task], pool)) used[pool] += scheduled ? 1 : -1;
+    if (!draws_on(task, pool)) continue;
+    *used_at(scheduler, task, pool, scheduler->time[index]) += scheduled ? 1 : -1;
   }
 }
 
-static bool has_room(const Scheduler *scheduler, unsigned task, int time) {
-  const int *used = used_at(scheduler, time);
+static bool has_room(const Scheduler *scheduler, unsigned index, int time) {
+  const Task *task = &scheduler->problem->tasks[index];
   for (int pool = 0; pool < POOL_COUNT; pool++) {
-    if (used[pool] >= scheduler->supply[pool] && draws_on(&scheduler->problem->tasks[task], pool)) {
+    if (draws_on(task, pool) && *used_at(scheduler, task, pool, time) >= scheduler->supply[pool]) {
       return false;
     }
   }
@@ -70,23 +78,58 @@ static int earliest_time(const Scheduler *scheduler, unsigned task) {
   return earliest;
 }
 
+// Accesses of one stream follow each other, so that they fill a step together.
+static unsigned stream_of(const Problem *problem, int task) {
+  int access = problem->tasks[task].access;
+  return access == NONE ? 0 : 1 + problem->banks.accesses[access].stream;
+}
+
 // The waiting task with the longest path before it, or NONE.
 static int most_urgent(const Scheduler *scheduler) {
+  const Problem *problem = scheduler->problem;
   const int *head = scheduler->timing->head;
   int best = NONE;
-  for (int task = 0; task < (int)scheduler->problem->task_count; task++) {
-    if (!scheduler->scheduled[task] && (best == NONE || head[task] >= head[best])) best = task;
+  for (int task = 0; task < (int)problem->task_count; task++) {
+    if (scheduler->scheduled[task]) continue;
+    if (best == NONE || head[task] > head[best] ||
+        (head[task] == head[best] && stream_of(problem, task) >= stream_of(problem, best))) {
+      best = task;
+    }
+  }
+  return best;
+}
+
+static int friction_at(const Scheduler *scheduler, unsigned task, int time) {
+  const Banks *banks = &scheduler->problem->banks;
+  int access = scheduler->problem->tasks[task].access, ii = scheduler->ii, friction = 0;
+  for (unsigned n = 0; access != NONE && n < banks->count; n++) {
+    const BankAccess *other = &banks->accesses[n];
+    for (int steps = -1; steps <= 1 && scheduler->scheduled[other->node]; steps++) {
+      int ahead = time + steps - scheduler->time[other->node];
+      if (ahead % ii) continue;
+      friction += banks_friction(banks, &banks->accesses[access], other, ahead / ii, steps != 0);
+    }
+  }
+  return friction;
+}
+
+// The latest time with room, unless an earlier one is much kinder to the banks.
+static int choose_time(const Scheduler *scheduler, unsigned task, int latest) {
+  int best = latest, best_cost = INT_MAX;
+  for (int early = 0, tried = 0; early < scheduler->ii && tried < TIMES_TRIED; early++) {
+    if (!has_room(scheduler, task, latest - early)) continue;
+    int cost = friction_at(scheduler, task, latest - early) + early * EARLINESS_FRICTION;
+    tried++;
+    if (cost >= best_cost) continue;
+    best = latest - early;
+    best_cost = cost;
   }
   return best;
 }
 
 static void schedule_one(Scheduler *scheduler, unsigned task, bool heed_units) {
   int time = latest_time(scheduler, task, 0);
-  for (int early = 0; heed_units && early < scheduler->ii; early++) {
-    if (!has_room(scheduler, task, time - early)) continue;
-    time -= early;
-    break;
-  }
+  if (heed_units) time = choose_time(scheduler, task, time);
   scheduler->time[task] = time;
   set_scheduled(scheduler, task, true);
 
@@ -121,7 +164,7 @@ static void shorten_lifetimes(Scheduler *scheduler, unsigned task, int length) {
     if (link->to == task) consumed++;
     if (link->to != task) made = 1;
   }
-  if (consumed == made) return;
+  if (consumed == made || scheduler->problem->tasks[task].access != NONE) return;
   set_scheduled(scheduler, task, false);
   int now = scheduler->time[task];
   int time =
@@ -140,7 +183,7 @@ int schedule_tasks(Arena *arena, const Problem *problem, const Timing *timing, i
       .time = time,
       .scheduled = ARENA_NEW(arena, bool, problem->task_count),
       .supply = {(int)machine_cells(machine), (int)machine_lanes(machine),
-                 __builtin_popcountll(machine->multipliers), 1},
+                 __builtin_popcountll(machine->multipliers), 1, (int)machine_cells(machine)},
       .used = arena_alloc(arena, sizeof *scheduler.used * (size_t)ii),
   };
   bool settled = schedule_all(&scheduler, true);

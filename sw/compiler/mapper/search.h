@@ -5,12 +5,15 @@
 typedef struct {
   int ii;
   int max_length;
-  uint64_t work; // the budget, in steps that the router sweeps
+  uint64_t work;       // the budget, in steps that the router sweeps
+  unsigned iterations; // in a typical run; 0 for a phase that runs once, whose length is given
   uint32_t seed;
 } SearchLimits;
 
 typedef struct {
   const Layout *layout; // legal, and as short as could be found; NULL on failure
+  double stalls;        // cycles an iteration
+  int statics;          // in the fullest cell
   unsigned conflicts;   // on failure, the fewest that were left
   uint64_t work;        // spent
 } SearchResult;

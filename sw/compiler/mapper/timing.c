@@ -86,6 +86,12 @@ static void bound_cells(const Problem *problem, CellSet cells, BoundKind kind, B
   bounds->kind = kind;
 }
 
+static void bound_port(const Problem *problem, Bounds *bounds) {
+  unsigned puts = 0;
+  for (unsigned n = 0; n < problem->task_count; n++) puts += problem->tasks[n].word.op == OP_PUT;
+  if (puts > bounds->resource_ii) bounds->resource_ii = puts;
+}
+
 static void bound_resources(const Problem *problem, Bounds *bounds) {
   const Machine *machine = problem->machine;
   CellSet lanes = 0;
@@ -98,6 +104,7 @@ static void bound_resources(const Problem *problem, Bounds *bounds) {
   }
   bound_cells(problem, lanes, BOUND_LANES, bounds);
   bound_cells(problem, machine->multipliers, BOUND_MULTIPLIERS, bounds);
+  bound_port(problem, bounds);
 }
 
 Bounds timing_bounds(const Problem *problem) {

@@ -44,6 +44,6 @@ Test(mapper, any_shape_reach_and_set_of_multipliers_will_do) {
   }
 }
 
-Test(mapper, takes_200_nodes_and_26_live_ins) {
-  expect_right(machine_of(4, 4, 3, ~0ULL), (MapperOptions){0}, 400, 200, 26);
+Test(mapper, takes_700_nodes_and_26_live_ins) {
+  expect_right(machine_of(4, 4, 3, ~0ULL), (MapperOptions){0}, 400, 700, 26);
 }
