@@ -1,6 +1,6 @@
 #include "compiler/loopasm/printer.h"
+#include "tb/support/dice.h"
 #include "tb/support/programs.h"
-#include "tb/sw/compiler/mapper/random_graph.h"
 #include <criterion/criterion.h>
 #include <string.h>
 #include <unistd.h>
@@ -117,12 +117,12 @@ Test(loopasm, case_tabs_line_ends_and_a_byte_order_mark_change_nothing) {
 
 Test(loopasm, any_bits_survive_the_round_trip) {
   for (uint32_t seed = 0; seed < 300; seed++) {
-    uint32_t random = seed;
+    Dice dice = {seed};
     Machine shape = {2 + seed % 5, 2 + seed / 5 % 5, 1 + seed % 3, seed, .contexts = 512};
     ContextWord words[2 * LOOP_MAX_PHASES * MACHINE_MAX_CELLS];
     WrittenLoop loop = {.name = "f", .config = {.phase_count = 1 + seed % 7, .words = words}};
     for (unsigned n = 0; n < loop.config.phase_count; n++, loop.config.contexts += 2) {
-      uint32_t bits = random_below(&random, UINT32_MAX);
+      uint32_t bits = dice_word(&dice);
       loop.config.phases[n] = (Phase){2,
                                       1 + bits % 16,
                                       bits >> 4 & 1,
@@ -135,7 +135,7 @@ Test(loopasm, any_bits_survive_the_round_trip) {
     }
     for (ContextWord *word = words; word < words + sizeof words / sizeof *words; word++) {
 #define RANDOM_FIELD(name, width)                                                                  \
-  word->name = random_below(&random, 1 + seed % 4) ? 0 : random_below(&random, 1U << (width));
+  word->name = dice_below(&dice, 1 + seed % 4) ? 0 : dice_below(&dice, 1U << (width));
       CONTEXT_FIELDS(RANDOM_FIELD)
     }
     expect_same_image(&shape, &loop.config, text_of_loop(&shape, &loop));

@@ -85,14 +85,15 @@ static void evaluate(Arena *arena, const Graph *graph, Memory *memory, uint32_t 
 
 const char *compare_with_graph(Arena *arena, const Machine *machine, const Graph *graph,
                                const Mapping *mapping, uint32_t seed, uint32_t trips) {
+  Dice dice = {seed};
   Memory got, want;
   uint32_t got_crf[GRAPH_CRF_REGISTERS] = {0, MAP_SRAM_BASE}, want_crf[GRAPH_CRF_REGISTERS];
   if (!memory_open(&got, machine) || !memory_open(&want, machine)) return "out of memory";
   for (unsigned n = 0; n < RANDOM_GRAPH_BYTES; n++) {
-    got.sram[n] = want.sram[n] = random_below(&seed, 256);
+    got.sram[n] = want.sram[n] = dice_below(&dice, 256);
   }
-  for (unsigned n = 2; n < GRAPH_CRF_REGISTERS; n++) got_crf[n] = random_below(&seed, UINT32_MAX);
-  got_crf[graph->rows_register] = 1 + random_below(&seed, 3);
+  for (unsigned n = 2; n < GRAPH_CRF_REGISTERS; n++) got_crf[n] = dice_word(&dice);
+  got_crf[graph->rows_register] = 1 + dice_below(&dice, 3);
   memcpy(want_crf, got_crf, sizeof want_crf);
 
   evaluate(arena, graph, &want, want_crf, trips);

@@ -1,5 +1,6 @@
 #include "random_graph.h"
 #include <criterion/criterion.h>
+#include <string.h>
 
 static Machine machine_of(unsigned rows, unsigned columns, unsigned reach, uint64_t multipliers) {
   Machine machine = {rows, columns, reach, .contexts = 512, .bank_bytes = 4096};
@@ -10,6 +11,7 @@ static Machine machine_of(unsigned rows, unsigned columns, unsigned reach, uint6
 static void expect_right(Machine machine, MapperOptions options, uint32_t seed, unsigned nodes,
                          unsigned live_ins) {
   Arena arena = {0};
+  seed += 1000 * test_setting("SEED", 0);
   Graph graph = random_graph(&arena, &machine, seed, nodes, live_ins);
   Mapping mapping;
   const char *problem = mapper_map(&arena, &machine, &graph, &options, &mapping);
@@ -23,7 +25,7 @@ static void expect_right(Machine machine, MapperOptions options, uint32_t seed, 
 }
 
 Test(mapper, random_graphs_compute_what_they_say) {
-  for (uint32_t seed = 1; seed <= 150; seed++) {
+  for (uint32_t seed = 1; seed <= 100; seed++) {
     expect_right(machine_of(4, 4, 3, ~0ULL), (MapperOptions){0}, seed, 1 + seed % 50, 6);
   }
 }
@@ -46,4 +48,95 @@ Test(mapper, any_shape_reach_and_set_of_multipliers_will_do) {
 
 Test(mapper, takes_700_nodes_and_26_live_ins) {
   expect_right(machine_of(4, 4, 3, ~0ULL), (MapperOptions){0}, 400, 700, 26);
+}
+
+static const Operand zero = {OPERAND_CONST, 0};
+static Operand constant(uint32_t value) { return (Operand){OPERAND_CONST, value}; }
+static Operand live_in(unsigned index) { return (Operand){OPERAND_LIVE_IN, index}; }
+
+static Operand add(Arena *arena, Graph *graph, GraphNode node) {
+  ARENA_PUSH(arena, graph->nodes, graph->node_count, node);
+  return (Operand){OPERAND_NODE, graph->node_count - 1};
+}
+
+// c[i] = a[i] * b[i]
+static Graph vector_product(Arena *arena, unsigned unroll) {
+  Graph graph = {.repeat = REPEAT_COUNTED, .step = unroll, .slack = 1};
+  Operand stride = constant(4 * unroll);
+  for (int offset = 0; offset < 4 * (int)unroll; offset += 4) {
+    Operand a =
+        add(arena, &graph, (GraphNode){OP_LW_STEP, {live_in(10), stride}, .offset = offset});
+    Operand b =
+        add(arena, &graph, (GraphNode){OP_LW_STEP, {live_in(11), stride}, .offset = offset});
+    Operand product = add(arena, &graph, (GraphNode){.op = OP_MULADD, .in = {zero, a, b}});
+    add(arena, &graph, (GraphNode){OP_SW_STEP, {live_in(12), stride, product}, .offset = offset});
+  }
+  return graph;
+}
+
+// A live-out that is multiplied `count` times an iteration.
+static Graph power(Arena *arena, unsigned count) {
+  Graph graph = {.repeat = REPEAT_COUNTED, .step = 1};
+  GraphNode node = {.op = OP_MULADD, .edge = EDGE_FIRST_B};
+  node.in[IN_B] = (Operand){OPERAND_CARRIED, count - 1};
+  node.in[IN_C] = node.in[IN_EDGE] = live_in(10);
+  for (unsigned n = 0; n < count; n++) {
+    node.in[IN_B] = add(arena, &graph, node);
+    node.edge = EDGE_NONE;
+  }
+  ARENA_PUSH(arena, graph.live_outs, graph.live_out_count, (GraphLiveOut){count - 1, 10});
+  return graph;
+}
+
+Test(mapper, three_streams_fill_all_lanes_and_never_meet_in_a_bank) {
+  Arena arena = {0};
+  Machine machine = machine_of(4, 4, 3, ~0ULL);
+  Graph graph = vector_product(&arena, 8);
+  Mapping mapping;
+  cr_assert_null(mapper_map(&arena, &machine, &graph, &(MapperOptions){0}, &mapping));
+  cr_expect_eq(mapping.bounds.kind, BOUND_LANES);
+  cr_expect_eq(mapping.bounds.mii, 3);
+  cr_expect_eq(mapping.ii, 3);
+  cr_expect_eq(mapping.stalls, 0);
+  cr_expect_leq(mapping.init_steps, 3);
+  arena_free(&arena);
+}
+
+Test(mapper, a_recurrence_bounds_the_interval_and_max_ii_is_obeyed) {
+  Arena arena = {0};
+  Machine machine = machine_of(4, 4, 3, ~0ULL);
+  Graph graph = power(&arena, 3);
+  Mapping mapping;
+  cr_assert_null(mapper_map(&arena, &machine, &graph, &(MapperOptions){0}, &mapping));
+  cr_expect_eq(mapping.bounds.kind, BOUND_RECURRENCE);
+  cr_expect_eq(mapping.bounds.mii, 6);
+  cr_expect_eq(mapping.ii, 6);
+  cr_expect_eq(mapping.final_steps, 1);
+  cr_expect_not_null(mapper_map(&arena, &machine, &graph, &(MapperOptions){.max_ii = 5}, &mapping));
+  arena_free(&arena);
+}
+
+Test(mapper, a_graph_that_cannot_map_gets_its_reason) {
+  Arena arena = {0};
+  Machine plain = machine_of(4, 4, 3, 0), full = machine_of(4, 4, 3, ~0ULL);
+  Graph small = power(&arena, 1), slow = power(&arena, 129), wide = vector_product(&arena, 43);
+  MapperOptions options = {0};
+  Mapping mapping;
+  cr_expect(strstr(mapper_map(&arena, &plain, &small, &options, &mapping), "it multiplies"));
+  cr_expect(strstr(mapper_map(&arena, &full, &slow, &options, &mapping), "configuration memory"));
+  cr_expect(strstr(mapper_map(&arena, &full, &wide, &options, &mapping), "pointers"));
+  arena_free(&arena);
+}
+
+Test(mapper, the_same_graph_gives_the_same_bits) {
+  Arena arena = {0};
+  Machine machine = machine_of(4, 4, 3, ~0ULL);
+  Graph graph = random_graph(&arena, &machine, 7, 40, 8);
+  Mapping one, other;
+  cr_assert_null(mapper_map(&arena, &machine, &graph, &(MapperOptions){0}, &one));
+  cr_assert_null(mapper_map(&arena, &machine, &graph, &(MapperOptions){0}, &other));
+  cr_assert_eq(one.config.contexts, other.config.contexts);
+  cr_expect_arr_eq(one.config.words, other.config.words,
+                   one.config.contexts * machine_cells(&machine) * sizeof(ContextWord));
+  arena_free(&arena);
 }

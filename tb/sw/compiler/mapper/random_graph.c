@@ -6,21 +6,15 @@ typedef struct {
   Arena *arena;
   const Machine *machine;
   Graph graph;
-  uint32_t random;
+  Dice dice;
   unsigned live_ins;
   unsigned *values, value_count;  // nodes with a result
   unsigned *shared, shared_count; // accesses to the one region that is both read and written
   unsigned streams;
 } Builder;
 
-uint32_t random_below(uint32_t *state, uint32_t range) {
-  *state = *state * 747796405U + 2891336453U;
-  uint32_t word = ((*state >> ((*state >> 28) + 4)) ^ *state) * 277803737U;
-  return (word >> 22 ^ word) % range;
-}
-
 static uint32_t below(Builder *builder, uint32_t range) {
-  return random_below(&builder->random, range);
+  return dice_below(&builder->dice, range);
 }
 
 static Operand constant(uint32_t value) { return (Operand){OPERAND_CONST, value}; }
@@ -70,7 +64,7 @@ static void add_arithmetic(Builder *builder) {
   }
   maybe_predicate(builder, &node);
   if (below(builder, 32) == 0)
-    node = (GraphNode){.op = OP_CONST, .in[IN_B] = constant(builder->random)};
+    node = (GraphNode){.op = OP_CONST, .in[IN_B] = constant(dice_word(&builder->dice))};
   add(builder, node);
 }
 
@@ -129,7 +123,7 @@ static void add_recurrence(Builder *builder) {
 
 Graph random_graph(Arena *arena, const Machine *machine, uint32_t seed, unsigned nodes,
                    unsigned live_ins) {
-  Builder builder = {.arena = arena, .machine = machine, .random = seed, .live_ins = live_ins};
+  Builder builder = {.arena = arena, .machine = machine, .dice = {seed}, .live_ins = live_ins};
   Graph *graph = &builder.graph;
   static const Repeat repeats[] = {REPEAT_COUNTED, REPEAT_COUNTED, REPEAT_ROWS, REPEAT_ONCE};
   graph->repeat = repeats[below(&builder, 4)];

@@ -1,11 +1,10 @@
 // random_graph.h: seeded graphs with every feature that the mapper knows, and their meaning.
 #pragma once
 #include "compiler/mapper/mapper.h"
+#include "tb/support/dice.h"
 
 // Live-in x1 points to this many bytes of the SRAM, which hold all that a random graph accesses.
 enum { RANDOM_GRAPH_BYTES = 4096, RANDOM_GRAPH_MAX_ITERATIONS = 24 };
-
-uint32_t random_below(uint32_t *state, uint32_t range);
 
 // Has at least `nodes` nodes, and uses live-ins x1 to x`live_ins`.
 Graph random_graph(Arena *arena, const Machine *machine, uint32_t seed, unsigned nodes,
