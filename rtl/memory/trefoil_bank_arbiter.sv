@@ -17,37 +17,31 @@ module trefoil_bank_arbiter
   output lane_set_t                served_lanes_o,       // by any bank
   output row_index_t               row_o[NumBanks]       // of a claimed bank
 );
-  // What a bank learns from its leader.
-  typedef struct packed {
-    lane_set_t  same_row;  // the lane itself, and the later heads with its row
-    row_index_t row;
-  } lead_t;
-
-  lead_t     leads[NumLanes];
-  lane_set_t must_follow[NumLanes];  // later heads that cannot share a cycle with this one
+  row_index_t rows[NumLanes];
+  lane_set_t  other_row[NumLanes];    // later heads with another row than this one
+  lane_set_t  must_follow[NumLanes];  // later heads that cannot share a cycle with this one
 
   function automatic logic commute(logic [3:0] bytes, logic [3:0] other_bytes);
     return (bytes & other_bytes) == '0 && (bytes == '0) == (other_bytes == '0);
   endfunction
 
   // Lanes in `behind` have a still older request at their head, so nothing is known of them.
-  // The selections are AND-OR, which takes two levels of LUTs where an index takes three.
   function automatic void serve(input lane_set_t oldest, input lane_set_t behind,
                                 output lane_set_t served, output row_index_t row);
     lane_set_t leader = only_lowest(oldest);
     lane_set_t barred = from_lowest(oldest & behind);
-    lead_t lead = '0;
 
     for (int unsigned j = 0; j < NumLanes; j++) begin
-      lead |= leads[j] & {$bits(lead_t){leader[j]}};
-      barred |= must_follow[j] & {NumLanes{oldest[j]}};
+      if (leader[j]) barred |= other_row[j];
+      if (oldest[j]) barred |= must_follow[j];
     end
-    served = oldest & lead.same_row & ~barred;
-    row = lead.row;
+    served = oldest & ~barred;
+    row = rows[{(leader & 8'hf0) != '0, (leader & 8'hcc) != '0, (leader & 8'haa) != '0}];
   endfunction
 
   always_comb begin
-    leads = '{default: 'x};
+    rows = '{default: 'x};
+    other_row = '{default: 'x};
     must_follow = '{default: 'x};
     claimed_o = '0;
     served_o = '0;
@@ -56,13 +50,12 @@ module trefoil_bank_arbiter
 
     if ((waiting_i[0] | waiting_i[1] | waiting_i[2]) != '0) begin
       for (int unsigned j = 0; j < NumLanes; j++) begin
-        leads[j] = '{same_row: 8'b1 << j, row: head_i[j].row};
+        rows[j] = head_i[j].row;
+        other_row[j] = '0;
         must_follow[j] = '0;
         for (int unsigned k = j + 1; k < NumLanes; k++) begin
-          if (head_i[j].row == head_i[k].row) begin
-            leads[j].same_row[k] = 1'b1;
-            must_follow[j][k] = !commute(head_i[j].bytes, head_i[k].bytes);
-          end
+          if (head_i[j].row != head_i[k].row) other_row[j][k] = 1'b1;
+          else must_follow[j][k] = !commute(head_i[j].bytes, head_i[k].bytes);
         end
       end
 

@@ -41,27 +41,20 @@ module trefoil_gather_unit
   assign due = slack_i ? loading_q[2] : loading_q[1];
   assign due_slot = slot_i - (slack_i ? 2'd3 : 2'd2);
 
-  // AND-OR is a third smaller than selection by index, and a level faster.
-  function automatic word_t word_of(bank_set_t one_bank);
-    word_t word = '0;
-    for (int unsigned b = 0; b < NumBanks; b++) word |= row_i[b] & {32{one_bank[b]}};
-    return word;
-  endfunction
-
   for (genvar lane = 0; lane < NumLanes; lane++) begin : g_lane
     load_format_t [NumAges-1:0] format_q;
-    bank_set_t                  arriving_bank_q;
+    bank_index_t                arriving_bank_q;
     word_t                      arriving, early[4];
 
     always_ff @(posedge clk_i) begin
       if (step_i) format_q <= {format_q[1:0], format_i[lane]};
-      if (served_i[lane]) arriving_bank_q <= 8'b1 << served_bank_i[lane];
+      arriving_bank_q <= served_bank_i[lane];
       if (arriving_q[lane]) early[arriving_slot_q[lane]] <= arriving;
     end
 
+    assign arriving = row_i[arriving_bank_q];
+
     always_comb begin
-      arriving = 'x;
-      if (arriving_q[lane]) arriving = word_of(arriving_bank_q);
       data_o[lane] = '0;
       if (due[lane]) begin
         data_o[lane] = extract(
