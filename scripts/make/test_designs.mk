@@ -41,3 +41,9 @@ $(eval $(call test_design,accelerator_bench,$(ACCELERATOR_SOURCES),\
   $(filter-out CodeKib=% OutsideMib=%,$(RTL_PARAMETERS)),tb/rtl/array tb/rtl/sequencer,\
   tb/rtl/array/loop_rig.c tb/rtl/array/loop_lockstep.c))
 $(BUILD)/obj/accelerator_bench/all.o: DESIGN_OPTIMISE := -O1
+
+MEMORY_UNITS_SOURCES := tb/rtl/memory/memory_units.vlt \
+  $(filter rtl/trefoil_pkg.sv rtl/memory/% rtl/table/%,$(RTL_SOURCES)) tb/rtl/memory/memory_units.sv
+
+$(eval $(call test_design,memory_units,$(MEMORY_UNITS_SOURCES),,tb/rtl/memory tb/rtl/table,\
+  $(patsubst %,tb/rtl/memory/%.c,unit accesses rig)))
