@@ -50,6 +50,8 @@ fi
 if ! $proved; then
   abc design "bmc3 -F 40 -T 60; write_cex -a $work/design.aiw"
   [ -s "$work/design.aiw" ] || fail "no proof, and no counterexample; see $work/design.log"
+  # ABC adds a register for the assumptions, and ends the file in its own way.
+  sed -i '1s/.$//; s/# DONE/\n./' "$work/design.aiw"
   scripts/synth/tool.sh yosys-witness aiw2yw "$work/design.aiw" "$work/design.map" "$work/design.yw"
   yosys -q -p "read_rtlil $work/design.il; sim -hdlname -r $work/design.yw -vcd $work/design.vcd" || :
   fail "an assertion fails; the waveform is $work/design.vcd"
