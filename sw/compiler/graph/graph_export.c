@@ -112,6 +112,7 @@ static json_t *node_json(const GraphNode *node) {
   if (node->shift) set_number(json, "shift", node->shift);
   if (node->offset) set_number(json, "offset", node->offset);
   if (node->pinned) set_number(json, "lane", node->lane);
+  if (node->copies) set_number(json, "copies", node->copies);
   if (node->loc.line) set_number(json, "line", node->loc.line);
   return json;
 }

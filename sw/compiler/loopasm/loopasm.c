@@ -100,10 +100,11 @@ static json_t *remark_of(Arena *arena, const Machine *machine, const char *path,
                                     "file", file, "line", loop->line_of_word[n]));
   }
   unsigned bound = operations ? (operations + cells - 1) / cells : 1;
-  return json_pack("{so si ss sb si si si si sf s[] ss si so}", "file", file, "line", loop->line,
-                   "function", loop->name, "offloaded", true, "operations", operations, "unroll",
-                   kernel->step, "ii", kernel->contexts, "mii", bound, "map_seconds", 0.0, "tables",
-                   "symbol", arena_printf(arena, "%s_image", loop->name), "trips_register",
+  return json_pack("{so si si ss sb si si si si sf s[] ss si so}", "file", file, "line", loop->line,
+                   "end_line", loop->end_line, "function", loop->name, "offloaded", true,
+                   "operations", operations, "unroll", kernel->step, "ii", kernel->contexts, "mii",
+                   bound, "map_seconds", 0.0, "tables", "symbol",
+                   arena_printf(arena, "%s_image", loop->name), "trips_register",
                    loop->trips_register, "sources", sources);
 }
 

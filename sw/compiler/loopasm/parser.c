@@ -128,7 +128,8 @@ static void parse_loop(Parser *parser, TextPlace place) {
   Scanner *scanner = &parser->scanner;
   WrittenLoops *loops = parser->loops;
   close_loop(parser);
-  WrittenLoop loop = {.name = parse_name(scanner, "the loop's name"), .line = place.line};
+  WrittenLoop loop = {
+      .name = parse_name(scanner, "the loop's name"), .line = place.line, .end_line = place.line};
   if (scanner_accept(scanner, "trips")) loop.trips_register = word_parse_crf_register(scanner);
   for (const WrittenLoop *other = loops->items; loops->count && other < loops->items + loops->count;
        other++) {
@@ -249,6 +250,7 @@ static void parse_word(Parser *parser, TextPlace place) {
   scanner_expect(scanner, ":");
   Entry *entry = &context_entries(parser, parser->phase->contexts - 1)[cell];
   entry->place = place;
+  parser->loop->end_line = place.line;
   word_parse(scanner, parser->machine, parser->phase->owns_crf, cell, &entry->draft);
 }
 

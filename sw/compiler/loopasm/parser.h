@@ -7,7 +7,7 @@ enum { LOOPASM_MAX_BYTES = 4 << 20, LOOPASM_MAX_LOOPS = 1024, LOOPASM_MAX_CONTEX
 
 typedef struct {
   const char *name;
-  unsigned line;
+  unsigned line, end_line;
   unsigned trips_register; // of the CRF
   LoopConfig config;
   int *node_of_word;      // like config.words: the node that a word is labelled with, or -1

@@ -1,0 +1,28 @@
+# libFuzzer, with AddressSanitizer and UBSan, on each target in tb/fuzz.
+#   make fuzz-loop_image FUZZ_SECONDS=60     runs just one, for a minute
+FUZZ_SECONDS ?= 600
+FUZZ_TARGETS := loop_assembly loop_image
+FUZZ_SOURCES := tb/fuzz/check_loop.c sw/compiler/graph/graph_export.c \
+  sw/compiler/graph/machine_json.c $(addprefix sim/model/,array.c memory.c sequencer.c) \
+  $(wildcard sw/arch/*.c sw/compiler/loopasm/*.c) sw/support/arena.c sw/support/spelling.c
+
+$(BUILD)/fuzz/%/fuzzer: tb/fuzz/%.c $(FUZZ_SOURCES) $(wildcard sw/arch/*.h sw/compiler/loopasm/*.h)
+	@scripts/setup.sh build libclang-rt-19-dev
+	@mkdir -p $(@D)/corpus
+	@echo "  CC   $@"
+	@$(HOST_CC) $(HOST_CPPFLAGS) $(MACHINE_DEFINES) -std=c17 -O1 -g -Dfuzz_$*=LLVMFuzzerTestOneInput \
+	  -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all $(filter %.c,$^) -ljansson -o $@
+
+# The leading zero chooses the 4x4 machine.
+$(BUILD)/fuzz/loop_assembly/corpus/example: docs/loop-assembly.md sw/examples/by_hand/loops.loop
+	@mkdir -p $(@D)
+	@{ printf 0; cat sw/examples/by_hand/loops.loop; } >$@
+	@grep -o '`[^`"\\]*`' $< | tr ' `' '\n\n' | sort -u | sed -n 's/^[!-~]\{1,20\}$$/"&"/p' >$(@D)/../words
+fuzz-loop_assembly: $(BUILD)/fuzz/loop_assembly/corpus/example
+fuzz-loop_assembly: FUZZ_FLAGS := -dict=$(BUILD)/fuzz/loop_assembly/words
+
+.PHONY: fuzz $(FUZZ_TARGETS:%=fuzz-%)
+fuzz: $(FUZZ_TARGETS:%=fuzz-%) ## fuzz the parsers of outside input, ten minutes each
+
+$(FUZZ_TARGETS:%=fuzz-%): fuzz-%: $(BUILD)/fuzz/%/fuzzer
+	$< -max_total_time=$(FUZZ_SECONDS) -timeout=5 -artifact_prefix=$(<D)/ $(FUZZ_FLAGS) $(<D)/corpus

@@ -1,0 +1,13 @@
+// targets.h: the fuzzers' entry points, one a file. `make fuzz` renames each for libFuzzer.
+// They return 0, and abort if a promise is broken.
+#pragma once
+#include "compiler/loopasm/parser.h"
+
+// The first byte chooses the machine.
+int fuzz_loop_assembly(const uint8_t *data, size_t bytes);
+int fuzz_loop_image(const uint8_t *data, size_t bytes);
+
+Machine fuzz_machine(uint8_t choice);
+
+// Prints the loop, reads it back and compares the images; then runs it for a while on the model.
+void fuzz_check_loop(Arena *arena, const Machine *machine, const WrittenLoop *loop);
