@@ -24,12 +24,12 @@ typedef struct {
   Op op; // never OP_NOP, OP_PUT or OP_SET; OP_CONST has its value in in[IN_B]
   Operand in[IN_COUNT];
   bool skip_on_zero; // false with a predicate of constant 0: never skipped
-  EdgeMode edge;     // a carried operand has no value in the first iteration unless this gives one
-  unsigned tail;     // edge_arg of EDGE_TAIL
-  unsigned shift;    // aux, except for stepping accesses, whose pointer the mapper picks
-  int32_t offset;    // imm of a stepping access
-  bool pinned;       // the access must use this lane
-  unsigned lane;
+  bool pinned;
+  EdgeMode edge;   // a carried operand has no value in the first iteration unless this gives one
+  unsigned tail;   // edge_arg of EDGE_TAIL
+  unsigned shift;  // aux, except for stepping accesses, whose pointer the mapper picks
+  int32_t offset;  // imm of a stepping access
+  unsigned lane;   // that a pinned access must use
   unsigned copies; // of the table, if the access goes through a window; only affects speed
   SrcLoc loc;
 } GraphNode;

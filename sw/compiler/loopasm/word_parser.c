@@ -70,8 +70,8 @@ static uint16_t parse_result(WordParser *parser) {
   const Machine *machine = parser->machine;
   unsigned other = word_parse_cell(parser->scanner, machine);
   if (other == parser->cell) return SRC_SELF;
-  for (uint16_t source = SRC_ROW; source < SRC_STATIC; source++) {
-    if (machine_link(machine, parser->cell, source) == (int)other) return source;
+  for (unsigned source = SRC_ROW; source < SRC_STATIC; source++) {
+    if (machine_link(machine, parser->cell, source) == (int)other) return (uint16_t)source;
   }
   scanner_fail(parser->scanner, place,
                "%s cannot see %s: a cell sees results up to %u away along its row and column",

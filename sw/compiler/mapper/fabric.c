@@ -152,7 +152,7 @@ void fabric_remember_overuse(Fabric *fabric, bool *involved) {
     fabric->listed[kept++] = slot;
     for (const Claim *claim = slot->claims; claim; claim = claim->next)
       involved[claim->owner] = true;
-    if (slot->history < HISTORY_LIMIT) slot->history += HISTORY_STEP;
+    if (slot->history < HISTORY_LIMIT) slot->history = cost_of(slot->history + HISTORY_STEP);
     reprice(slot);
   }
   fabric->listed_count = kept;
@@ -172,7 +172,7 @@ void fabric_withhold_register(Fabric *fabric, unsigned cell) {
     int count = registers_of(fabric, cell, context)->count;
     if (count > most) most = count;
   }
-  fabric->withheld[cell] += (int16_t)(registers_of(fabric, cell, 0)->capacity - most + 1);
+  fabric->withheld[cell] += registers_of(fabric, cell, 0)->capacity - most + 1;
   offer_registers(fabric, cell);
 }
 

@@ -48,7 +48,7 @@ typedef struct {
   int overuse;   // claims beyond capacity, in all
   Slot **listed; // those that are overused, and some that were
   unsigned listed_count;
-  int16_t withheld[MACHINE_MAX_CELLS];
+  int withheld[MACHINE_MAX_CELLS];
 } Fabric;
 
 // Times run from 0 to `time_limit`.

@@ -17,4 +17,4 @@ Placer placer_new(Arena *arena, Layout *layout, Timing timing, int time_limit, u
 uint32_t placer_random(Placer *placer, uint32_t range);
 
 // A task may land where a link to a neighbour breaks, at a price; the neighbour then has to move.
-void placer_move(Placer *placer, unsigned task);
+void placer_move(Placer *placer, unsigned index);

@@ -93,6 +93,9 @@ static void add_node(Problem *problem, const GraphNode *node) {
   unsigned index = add_task(problem, node->op);
   Task *task = &problem->tasks[index];
   task->node = (int)index;
+  for (unsigned n = 0; n < problem->banks.count; n++) {
+    if (problem->banks.accesses[n].node == index) task->access = (int)n;
+  }
   if (node->op == OP_CONST) {
     context_set_constant(&task->word, node->in[IN_B].value);
     task->uses_imm = true;
@@ -191,13 +194,10 @@ static void add_live_outs(Problem *problem, const Graph *graph) {
   }
 }
 
-static void hold_effects_behind_exits(Problem *problem) {
-  for (unsigned exit = 0; exit < problem->task_count; exit++) {
-    if (op_info(problem->tasks[exit].word.op)->unit != UNIT_EXIT) continue;
-    for (unsigned effect = 0; effect < problem->task_count; effect++) {
-      if (op_has_result(problem->tasks[effect].word.op)) continue;
-      add_order(problem, exit, effect, MACHINE_EXIT_LATENCY, 1);
-    }
+static void hold_behind_exit(Problem *problem, unsigned exit) {
+  for (unsigned effect = 0; effect < problem->task_count; effect++) {
+    if (op_has_result(problem->tasks[effect].word.op)) continue;
+    add_order(problem, exit, effect, MACHINE_EXIT_LATENCY, 1);
   }
 }
 
@@ -205,18 +205,17 @@ Problem problem_of_kernel(Arena *arena, const Machine *machine, const Graph *gra
                           bool single_phase) {
   Problem problem = {
       .arena = arena, .machine = machine, .slack = graph->slack, .owns_crf = single_phase};
-  for (unsigned n = 0; n < graph->node_count; n++) add_node(&problem, &graph->nodes[n]);
   problem.banks = banks_of_graph(arena, graph);
-  for (unsigned n = 0; n < problem.banks.count; n++) {
-    problem.tasks[problem.banks.accesses[n].node].access = (int)n;
-  }
+  for (unsigned n = 0; n < graph->node_count; n++) add_node(&problem, &graph->nodes[n]);
   add_operands(&problem, graph);
   for (unsigned n = 0; n < graph->order_count; n++) {
     GraphOrder order = graph->orders[n];
     add_order(&problem, order.from, order.to, (int)order.latency, (int)order.distance);
   }
   add_live_outs(&problem, graph);
-  hold_effects_behind_exits(&problem);
+  for (unsigned n = 0; n < graph->node_count; n++) {
+    if (op_info(graph->nodes[n].op)->unit == UNIT_EXIT) hold_behind_exit(&problem, n);
+  }
   return problem;
 }
 

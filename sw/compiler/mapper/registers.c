@@ -50,7 +50,7 @@ static Registers collect_lifetimes(Arena *arena, const Layout *layout) {
     int owner = layout_owner(layout, &layout->problem->links[n]);
     for (const Use *use = route->uses; use < route->uses + route->count; use++) {
       int time = use->time - layout->begin;
-      if (use->kind == USE_REGISTER) all.lifetimes[all.count - 1].last = time;
+      if (use->kind == USE_REGISTER && all.count) all.lifetimes[all.count - 1].last = time;
       if (use->kind != USE_WRITE) continue;
       ARENA_PUSH(arena, all.lifetimes, all.count, (Lifetime){use->cell, owner, time + 1, 0, 0});
     }

@@ -79,8 +79,9 @@ static void prepare(Router *router, const Link *link, int first, int last) {
   const Invariant *invariant =
       link->from == NONE ? &layout->problem->invariants[link->invariant] : NULL;
   router->invariant = invariant;
-  if (is_direct(router)) router->direct = grid_of_cells(&fabric->shape, invariant->direct);
-  if (is_resident(router)) {
+  if (invariant && invariant->direct)
+    router->direct = grid_of_cells(&fabric->shape, invariant->direct);
+  if (invariant && invariant->homes) {
     router->static_price = *fabric_prices(fabric, USE_STATIC, 0);
     for (CellSet rest = ~invariant->homes & (cell_bit(fabric->cells) - 1); rest; rest &= rest - 1) {
       router->static_price.sites[fabric->shape.site[__builtin_ctzll(rest)]] = NOWHERE;

@@ -22,4 +22,4 @@ void router_price_reader(Router *router, const Link *link, int first, int last, 
 void router_price_producer(Router *router, const Link *link, int first, int last, Grid *costs);
 
 // Replaces the route of a link between placed ends by the cheapest, or by none if there is none.
-void router_route(Router *router, unsigned link);
+void router_route(Router *router, unsigned index);
