@@ -248,6 +248,7 @@ static int64_t deliver_string(Call *call, const char *text, uint32_t room) {
 
 static int64_t temporary_name(Call *call) {
   char path[PATH_MAX];
+  if (field(call, 1) > UINT8_MAX) return fail(EINVAL);
   const char *directory = getenv("TMPDIR");
   snprintf(path, sizeof path, "%s/trefoil-%d-%u", directory ? directory : P_tmpdir, getpid(),
            field(call, 1));

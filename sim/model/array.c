@@ -286,12 +286,22 @@ static void end_phase(Array *array) {
   }
 }
 
+static Step next_step(Array *array) {
+  const Sequencer *sequencer = &array->sequencer;
+  size_t context = sequencer->base_context + sequencer->context;
+  return (Step){array, sequencer_phase(sequencer),
+                &sequencer->config->words[context * array->cell_count], false};
+}
+
+Value array_peek(Array *array, unsigned cell, unsigned source) {
+  Step step = next_step(array);
+  return read_source(&step, cell, source);
+}
+
 void array_step(Array *array) {
   Sequencer *sequencer = &array->sequencer;
-  unsigned context = sequencer->base_context + sequencer->context;
-  Step step = {array, sequencer_phase(sequencer),
-               &sequencer->config->words[(size_t)context * array->cell_count], false};
-  array->effects.context = context;
+  Step step = next_step(array);
+  array->effects.context = sequencer->base_context + sequencer->context;
   array->effects.access_count = 0;
   array->effects.put.valid = false;
 

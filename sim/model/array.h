@@ -92,5 +92,8 @@ bool array_prepare(Array *array);
 // the phase owns it.
 void array_step(Array *array);
 
+// What the cell would read from this source in that step.
+Value array_peek(Array *array, unsigned cell, unsigned source);
+
 // Runs the chain as if the core were waiting. Returns false if it has not ended after `max_steps`.
 bool array_run(Array *array, uint64_t max_steps);

@@ -7,7 +7,7 @@ module trefoil_view
 ) (
   input logic clk_i
 );
-  typedef enum logic {Core, Array} owner_e;
+  typedef enum logic [1:0] {Core, Array} owner_e;  // GTKWave shows no name for a single bit
   typedef enum logic [2:0] {Idle, Load, Init, Kernel, Ready, Final} phase_e;  // as activity_e
 
   loop_trace_t trace;

@@ -119,6 +119,8 @@ static void run_cycle(RtlRun *on_rtl) {
   if (on_rtl->window.end) {
     rtl->is_recording = is_in_window(on_rtl);
     on_rtl->recorded_cycles += rtl->is_recording;
+    if (rtl->is_recording && rtl->probe->flags & PROBE_STEP && !on_rtl->notable_cycle)
+      on_rtl->notable_cycle = on_rtl->run->counters.cycles - 2;
   }
   rtl_tick(rtl);
 

@@ -14,9 +14,9 @@
 #define VIEW "TOP.trefoil_bench.u_view."
 
 static const char overview[] =
-    "[size] 1500 950\n[sst_expanded] 0\n[sst_width] 1\n[signals_width] 230\n*-11.3 -1\n" HEADING
+    "[size] 1500 950\n[sst_expanded] 0\n[sst_width] 1\n[signals_width] 230\n*-12.1 -1\n" HEADING
     "Core\n" HEX VIEW "pc[31:0]\n" BITS VIEW "retires\n" HEADING "Loop\n" NAME VIEW
-    "phase[2:0]\n" VIEW "crf_owner\n" DECIMAL VIEW "phase_number[2:0]\n" VIEW
+    "phase[2:0]\n" VIEW "crf_owner[1:0]\n" DECIMAL VIEW "phase_number[2:0]\n" VIEW
     "context_number[8:0]\n" BITS VIEW "new_iteration\n" VIEW "stall\n";
 
 const char *wave_layout_path(Arena *arena, const char *wave_path) {
@@ -25,9 +25,10 @@ const char *wave_layout_path(Arena *arena, const char *wave_path) {
   return arena_printf(arena, "%.*s.gtkw", (int)(dot - wave_path), wave_path);
 }
 
-bool wave_layout_write(const char *path, const Machine *machine) {
+bool wave_layout_write(const char *path, const Machine *machine, uint64_t first_cycle) {
   Arena arena = {0};
-  const char *text = arena_printf(&arena, "%s" HEADING "Cells\n" NAME, overview);
+  const char *text = arena_printf(&arena, "[timestart] %llu000\n%s" HEADING "Cells\n" NAME,
+                                  (unsigned long long)first_cycle, overview);
   for (unsigned cell = 0; cell < machine_cells(machine); cell++) {
     text = arena_printf(&arena, "%s+{%s} " VIEW "g_cell[%u].operation[5:0]\n", text,
                         machine_cell_name(machine, cell).text, cell);

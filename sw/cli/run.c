@@ -53,12 +53,17 @@ static void catch_signals(void) {
   }
 }
 
+static bool cannot_write(const char *path) {
+  command_error(&run_command, "cannot write %s: %s", path, strerror(errno));
+  return false;
+}
+
 static bool write_stats(const char *path, const json_t *stats) {
   char *text = json_dumps(stats, 0);
   size_t length = strlen(text);
   text[length] = '\n';
   bool written = file_write(path, text, length + 1);
-  if (!written) command_error(&run_command, "cannot write %s: %s", path, strerror(errno));
+  if (!written) cannot_write(path);
   free(text);
   return written;
 }
@@ -100,27 +105,27 @@ static void advance(Run *run, RtlRun *on_rtl, const RunOptions *options) {
   progress_end(&progress);
 }
 
-static bool open_wave(RtlRun *on_rtl, const RunOptions *options) {
+static bool finish_wave(RtlRun *on_rtl, const char *wave_path) {
   Run *run = on_rtl->run;
-  const char *layout = wave_layout_path(&run->arena, options->wave_path), *failed = NULL;
-  if (!rtl_open_wave(&on_rtl->rtl, options->wave_path)) failed = options->wave_path;
-  if (!failed && layout && !wave_layout_write(layout, &run->model->machine)) failed = layout;
-  if (failed) command_error(&run_command, "cannot write %s: %s", failed, strerror(errno));
-  on_rtl->window = options->window;
-  return !failed;
-}
-
-static bool advance_rtl(Run *run, const RunOptions *options) {
-  RtlRun on_rtl;
-  rtl_run_open(&on_rtl, run, (unsigned)options->seed);
-  bool ready = !options->wave_path || open_wave(&on_rtl, options);
-  if (ready) advance(run, &on_rtl, options);
-  if (ready && options->wave_path && on_rtl.recorded_cycles == 0) {
+  if (on_rtl->recorded_cycles == 0)
     command_error(&run_command,
                   "the waveform is empty: the run never reached what was to be recorded");
-  }
+  const char *path = wave_layout_path(&run->arena, wave_path);
+  return !path || wave_layout_write(path, &run->model->machine, on_rtl->notable_cycle) ||
+         cannot_write(path);
+}
+
+// False if a file could not be written.
+static bool advance_rtl(Run *run, const RunOptions *options) {
+  const char *wave_path = options->wave_path;
+  RtlRun on_rtl;
+  rtl_run_open(&on_rtl, run, (unsigned)options->seed);
+  if (wave_path) on_rtl.window = options->window;
+  bool sound = !wave_path || rtl_open_wave(&on_rtl.rtl, wave_path) || cannot_write(wave_path);
+  if (sound) advance(run, &on_rtl, options);
+  if (sound && wave_path) sound = finish_wave(&on_rtl, wave_path);
   rtl_run_close(&on_rtl);
-  return ready;
+  return sound;
 }
 
 // So that a long run is not lost to a mistyped folder.
@@ -130,7 +135,7 @@ static bool can_write(const char *path) {
   bool exists = stat(path, &status) == 0;
   bool writable = access(exists ? path : dirname(arena_printf(&arena, "%s", path)), W_OK) == 0;
   if (exists && S_ISDIR(status.st_mode)) writable = false, errno = EISDIR;
-  if (!writable) command_error(&run_command, "cannot write %s: %s", path, strerror(errno));
+  if (!writable) cannot_write(path);
   arena_free(&arena);
   return writable;
 }
