@@ -116,7 +116,8 @@ static void attempt(Mapper *mapper, unsigned ii) {
                          .max_length = (int)ii * MACHINE_STAGES,
                          .work =
                              ATTEMPT_WORK + ATTEMPT_WORK_PER_TASK * (uint64_t)problem->task_count,
-                         .iterations = mapper->iterations};
+                         .iterations = mapper->iterations,
+                         .is_retry = mapper->best.kernel.phase.contexts == ii};
   mapper->attempts++;
   SearchResult result = map_phase(mapper, problem, limits, &statics, &chain.kernel);
   mapper->conflicts = result.conflicts;

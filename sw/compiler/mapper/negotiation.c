@@ -8,6 +8,7 @@ enum {
   FADE_ROUNDS = 16,
   GROW_ROUNDS = 8,
   FADE_EIGHTHS = 7,
+  FAIR_ROUNDS = 24, // before a run can be called hopeless
   LINK_HISTORY_LIMIT = 2000,
   TASKS_PER_CONFLICT = 48, // what a run may still have as its budget ends, and not be hopeless
 };
@@ -149,7 +150,8 @@ bool negotiation_run(Negotiation *negotiation, int max_length, uint64_t work) {
     }
     if (conflicts < negotiation->fewest_conflicts) negotiation->fewest_conflicts = conflicts;
     uint64_t spent = negotiation_work(negotiation) - start;
-    if (spent > work || is_hopeless(negotiation, spent, work)) return false;
+    if (spent > work || (round > FAIR_ROUNDS && is_hopeless(negotiation, spent, work)))
+      return false;
     if (round % FADE_ROUNDS == 0) negotiation_forget(negotiation, FADE_EIGHTHS);
     if (round % GROW_ROUNDS == 0) grow(negotiation, max_length);
     resolve_conflicts(negotiation);

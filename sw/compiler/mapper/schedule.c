@@ -2,12 +2,14 @@
 // just before they are needed, which keeps few values alive.
 #include "compiler/mapper/schedule.h"
 #include <limits.h>
+#include <string.h>
 
 enum { POOL_CELLS, POOL_LANES, POOL_MULTIPLIERS, POOL_PORT, POOL_RESULTS, POOL_COUNT };
 enum {
   PLACEMENTS_PER_TASK = 8,
   LIFETIME_PASSES = 3,
   TIMES_TRIED = 4,
+  EASY_PRESSURE = 3,       // values waiting in each cell, on average
   EARLINESS_FRICTION = 32, // what a step of waiting is worth in banks_friction()
 };
 
@@ -15,6 +17,8 @@ typedef struct {
   const Problem *problem;
   const Timing *timing;
   int ii, *time;
+  int pace; // steps over which to spread the tasks in the graph's order; 0 for the shortest
+            // schedule
   bool *scheduled;
   int supply[POOL_COUNT];
   int (*used)[POOL_COUNT]; // for each context
@@ -84,14 +88,14 @@ static unsigned stream_of(const Problem *problem, int task) {
   return access == NONE ? 0 : 1 + problem->banks.accesses[access].stream;
 }
 
-// The waiting task with the longest path before it, or NONE.
+// The waiting task with the longest path before it or, when pacing, the last; or NONE.
 static int most_urgent(const Scheduler *scheduler) {
   const Problem *problem = scheduler->problem;
   const int *head = scheduler->timing->head;
   int best = NONE;
   for (int task = 0; task < (int)problem->task_count; task++) {
     if (scheduler->scheduled[task]) continue;
-    if (best == NONE || head[task] > head[best] ||
+    if (best == NONE || scheduler->pace || head[task] > head[best] ||
         (head[task] == head[best] && stream_of(problem, task) >= stream_of(problem, best))) {
       best = task;
     }
@@ -128,7 +132,9 @@ static int choose_time(const Scheduler *scheduler, unsigned task, int latest) {
 }
 
 static void schedule_one(Scheduler *scheduler, unsigned task, bool heed_units) {
-  int time = latest_time(scheduler, task, 0);
+  int count = (int)scheduler->problem->task_count, time = latest_time(scheduler, task, 0);
+  int paced = scheduler->pace * ((int)task - count) / count;
+  if (paced < time) time = paced;
   if (heed_units) time = choose_time(scheduler, task, time);
   scheduler->time[task] = time;
   set_scheduled(scheduler, task, true);
@@ -164,7 +170,8 @@ static void shorten_lifetimes(Scheduler *scheduler, unsigned task, int length) {
     if (link->to == task) consumed++;
     if (link->to != task) made = 1;
   }
-  if (consumed == made || scheduler->problem->tasks[task].access != NONE) return;
+  bool suits_banks = scheduler->problem->tasks[task].access != NONE && !scheduler->pace;
+  if (consumed == made || suits_banks) return;
   set_scheduled(scheduler, task, false);
   int now = scheduler->time[task];
   int time =
@@ -174,13 +181,15 @@ static void shorten_lifetimes(Scheduler *scheduler, unsigned task, int length) {
   set_scheduled(scheduler, task, true);
 }
 
-int schedule_tasks(Arena *arena, const Problem *problem, const Timing *timing, int ii, int *time) {
+static int schedule_paced(Arena *arena, const Problem *problem, const Timing *timing, int ii,
+                          int pace, int *time) {
   const Machine *machine = problem->machine;
   Scheduler scheduler = {
       .problem = problem,
       .timing = timing,
       .ii = ii,
       .time = time,
+      .pace = pace,
       .scheduled = ARENA_NEW(arena, bool, problem->task_count),
       .supply = {(int)machine_cells(machine), (int)machine_lanes(machine),
                  __builtin_popcountll(machine->multipliers), 1, (int)machine_cells(machine)},
@@ -203,6 +212,41 @@ int schedule_tasks(Arena *arena, const Problem *problem, const Timing *timing, i
   }
   for (unsigned n = 0; n < LIFETIME_PASSES * problem->task_count; n++) {
     shorten_lifetimes(&scheduler, n % problem->task_count, length);
+  }
+  return length;
+}
+
+// The steps that all values together wait for their last readers.
+static int waiting_steps(const Problem *problem, int ii, const int *time) {
+  int total = 0;
+  for (unsigned task = 0; task < problem->task_count; task++) {
+    const IndexList *links = &problem->tasks[task].links;
+    int longest = 0;
+    for (unsigned n = 0; n < links->count; n++) {
+      const Link *link = &problem->links[links->items[n]];
+      if (link->from != (int)task || link->input == NONE) continue;
+      int wait = time[link->to] - time[task] - link_delay(link, ii);
+      if (wait > longest) longest = wait;
+    }
+    total += longest;
+  }
+  return total;
+}
+
+// The shortest schedule works on everything at once, which can take more registers than there are.
+// A program's own order seldom does.
+int schedule_tasks(Arena *arena, const Problem *problem, const Timing *timing, int ii, int *time) {
+  int length = schedule_paced(arena, problem, timing, ii, 0, time);
+  int waiting = waiting_steps(problem, ii, time), shortest = length;
+  int *other = ARENA_NEW(arena, int, problem->task_count);
+  for (int halves = 2; halves <= 4; halves++) {
+    if (waiting <= EASY_PRESSURE * ii * (int)machine_cells(problem->machine)) break;
+    int other_length = schedule_paced(arena, problem, timing, ii, shortest * halves / 2, other);
+    int other_waiting = waiting_steps(problem, ii, other);
+    if (other_waiting >= waiting || other_length > ii * MACHINE_STAGES) continue;
+    memcpy(time, other, problem->task_count * sizeof *time);
+    length = other_length;
+    waiting = other_waiting;
   }
   return length;
 }

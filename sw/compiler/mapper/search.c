@@ -11,6 +11,8 @@ enum {
   SQUEEZES = 12,      // that fail, in one budget
   MEMORY_EIGHTHS = 6, // of the history passes from one squeeze to the next
   SCORING_WORK = 2000,
+  CUT_SHARE = 6,   // a cut takes this fraction of the steps beyond the critical path
+  STALL_SHARE = 3, // and parting accesses is expected to save this fraction of the stalls
 };
 
 typedef struct {
@@ -44,8 +46,7 @@ static Score score_layout(Search *search) {
   return score;
 }
 
-// The ways to improve a legal layout. Each makes it illegal again, or returns false if it sees
-// nothing to gain.
+// The ways to improve a legal layout. Each makes it illegal again.
 typedef enum { CUT_END, CUT_BEGIN, FEWER_STATICS, PART_ACCESSES, SQUEEZE_COUNT } Squeeze;
 
 static void part_accesses(Search *search) {
@@ -62,39 +63,49 @@ static void part_accesses(Search *search) {
   }
 }
 
-static bool squeeze(Search *search, Squeeze how) {
-  Layout *layout = search->layout;
+static int steps_to_cut(const Search *search, int failures) {
+  int spare = search->score.length - search->negotiation.placer.timing.length;
+  return spare <= 0 ? 0 : 1 + (spare / CUT_SHARE >> 2 * failures);
+}
+
+// The cycles that a squeeze might save. Each failure in a row makes it less likely.
+static double promise(const Search *search, Squeeze how, int failures) {
   Score score = search->score;
   if (how == PART_ACCESSES) {
-    if (score.stalls < 0.01 * layout->fabric.ii) return false;
-    part_accesses(search);
-  } else if (how == FEWER_STATICS) {
-    if (score.statics <= 2) return false;
-    fabric_limit_statics(&layout->fabric, score.statics - 1);
-  } else {
-    if (score.length <= search->negotiation.placer.timing.length) return false;
-    layout->end -= how == CUT_END;
-    layout->begin += how == CUT_BEGIN;
-    negotiation_confine(&search->negotiation);
+    if (failures == BANK_PATIENCE || score.stalls < 0.01 * search->layout->fabric.ii) return 0;
+    return score.stalls * search->limits.iterations / (STALL_SHARE * (1 + failures));
   }
-  return true;
+  if (failures == PATIENCE) return 0;
+  return (how == FEWER_STATICS ? score.statics > 2 : steps_to_cut(search, failures)) /
+         (1.0 + 2 * failures);
+}
+
+static void squeeze(Search *search, Squeeze how, int failures) {
+  Layout *layout = search->layout;
+  negotiation_forget(&search->negotiation, MEMORY_EIGHTHS);
+  search->negotiation.placer.bank_weight = 2 * BANK_WEIGHT;
+  fabric_limit_statics(&layout->fabric, search->score.statics - (how == FEWER_STATICS));
+  if (how == PART_ACCESSES) part_accesses(search);
+  if (how == CUT_END) layout->end -= steps_to_cut(search, failures);
+  if (how == CUT_BEGIN) layout->begin += steps_to_cut(search, failures);
+  negotiation_confine(&search->negotiation);
 }
 
 // Keeps what a squeeze gains in cycles, and otherwise goes back.
 static void improve(Search *search) {
   Negotiation *negotiation = &search->negotiation;
   uint64_t deadline = negotiation_work(negotiation) + search->limits.work;
-  const int patience[SQUEEZE_COUNT] = {PATIENCE, PATIENCE, PATIENCE, BANK_PATIENCE};
   int failures[SQUEEZE_COUNT] = {0};
   search->score = score_layout(search);
   layout_save(search->layout, &search->best);
-  for (int how = 0, idle = 0; idle < SQUEEZE_COUNT && negotiation_work(negotiation) < deadline;
-       how = (how + 1) % SQUEEZE_COUNT) {
-    negotiation_forget(negotiation, MEMORY_EIGHTHS);
-    negotiation->placer.bank_weight = BANK_WEIGHT * 2;
-    fabric_limit_statics(&search->layout->fabric, search->score.statics);
-    idle = failures[how] < patience[how] && squeeze(search, (Squeeze)how) ? 0 : idle + 1;
-    if (idle) continue;
+  while (negotiation_work(negotiation) < deadline) {
+    Squeeze how = CUT_END;
+    for (Squeeze other = CUT_BEGIN; other < SQUEEZE_COUNT; other++) {
+      if (promise(search, other, failures[other]) > promise(search, how, failures[how]))
+        how = other;
+    }
+    if (promise(search, how, failures[how]) == 0) return;
+    squeeze(search, how, failures[how]);
     bool legal = negotiation_run(negotiation, 0, search->limits.work / SQUEEZES);
     Score score = legal ? score_layout(search) : search->score;
     if (score.cycles < search->score.cycles) {
@@ -128,8 +139,8 @@ SearchResult search_layout(Arena *arena, const Problem *problem, SearchLimits li
                    .negotiation = negotiation_new(arena, layout, timing, time_limit, limits.seed),
                    .limits = limits,
                    .issues = ARENA_NEW(arena, BankIssue, problem->banks.count)};
-  search.negotiation.placer.bank_weight = BANK_WEIGHT
-                                          << placer_random(&search.negotiation.placer, 3);
+  search.negotiation.placer.bank_weight =
+      BANK_WEIGHT << (limits.is_retry ? placer_random(&search.negotiation.placer, 3) : 0);
   negotiation_confine(&search.negotiation);
   bool legal = negotiation_run(&search.negotiation, limits.max_length, limits.work);
   unsigned conflicts = search.negotiation.fewest_conflicts;
