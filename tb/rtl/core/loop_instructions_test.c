@@ -89,12 +89,11 @@ Test(loop_instructions, hand_the_registers_over_and_back) {
 
 #define TIMED(code) "rdcycle a7;" code "rdcycle a6; sub a0, a6, a7; addi a0, a0, -2; "
 
-Test(loop_instructions, a_resident_loop_costs_at_most_12_cycles_beyond_its_kernel) {
-  static const Probe probes[] = {
-      {"cycles above 12",
-       PREPARE("50") PRELOAD TIMED(START WAIT) "addi a0, a0, -(2 * 50 + 12)\n"
-                                               "bgez a0, 2f; li a0, 0; 2:",
-       "0"},
+Test(loop_instructions, a_resident_loop_costs_6_cycles_beyond_its_kernel) {
+  // A row of fewer than four cells takes the live-ins in two steps.
+  const char *overhead = machine_built().columns < LIVE_INS ? "7" : "6";
+  const Probe probes[] = {
+      {"the overhead", PREPARE("50") PRELOAD TIMED(START WAIT) "addi a0, a0, -2 * 50", overhead},
       {"a flushed image is loaded again",
        PREPARE("5")
            PRELOAD TIMED(START WAIT) "mv a5, a0;" FLUSH TIMED(START WAIT) "sltu a0, a5, a0",
