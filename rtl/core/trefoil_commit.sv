@@ -36,7 +36,9 @@ module trefoil_commit
   output host_call_t  host_call_o,
   input  host_reply_t host_reply_i,
 
+  input  crf_write_t  crf_written_i,    // the CRF's write port, whoever owns it
   output crf_write_t  crf_write_o,
+  output crf_write_t  bypass_o,         // final in the cycle of done_o, unless that traps
   output logic        retires_o,
   output trap_t       trap_o,
   output logic        trap_is_interrupt_o,
@@ -44,6 +46,8 @@ module trefoil_commit
 );
   kind_e       kind;
   host_reply_t reply_q;  // registered, so that no input of the block reaches the pipeline's control
+  crf_write_t  live_out_q;  // the array's write, which came too late in its cycle to be passed on
+  word_t       a0_q, a1_q;  // copies for a host call, which keep ebreak off the CRF's read ports
   logic        wait_interrupted, traps;
   logic [4:0]  cause;
   word_t       result, trap_value;
@@ -61,21 +65,14 @@ module trefoil_commit
   assign host_call_o   = '{
     valid:     kind == KindEbreak && !reply_q.valid,
     pc:        executed_i.pc,
-    argument:  executed_i.second,
-    operation: executed_i.first
+    argument:  a1_q,
+    operation: a0_q
   };
 
   // Kept apart from done_o so that the accelerator's and the CSRs' answers stay off this path,
   // which leads on to the memories' addresses.
-  always_comb begin
-    unique case (kind)
-      KindLoad, KindStore: ready_o = answered_i && !response_i.fault;
-      KindDivide:          ready_o = divided_i;
-      KindCsr, KindEbreak, KindMret, KindWfi, KindStart, KindWait, KindException, KindInterrupt:
-        ready_o = 1'b0;
-      default:             ready_o = 1'b1;
-    endcase
-  end
+  assign ready_o = executed_i.is_quick || (executed_i.is_division && divided_i) ||
+                   (executed_i.is_access && answered_i && !response_i.fault);
 
   always_comb begin
     done_o     = 1'b1;
@@ -109,8 +106,10 @@ module trefoil_commit
         cause      = CauseBreakpoint;
         trap_value = executed_i.pc;
       end
+      KindEmpty: result = live_out_q.data;
       KindWfi: done_o = wake_i;
       KindStart, KindWait: begin
+        result     = live_out_q.data;
         done_o     = wait_interrupted || loop_done_i;
         traps      = wait_interrupted || (loop_done_i && loop_trap_i.valid);
         cause      = wait_interrupted ? 5'(interrupt_cause_i) : loop_trap_i.cause;
@@ -128,11 +127,28 @@ module trefoil_commit
   assign retires_o           = kind != KindEmpty && done_o && !traps;
   assign trap_o              = '{valid: traps, cause: cause, value: trap_value};
   assign trap_is_interrupt_o = kind == KindInterrupt || wait_interrupted;
-  assign crf_write_o         = '{
-    valid: retires_o && executed_i.rd != '0,
-    index: executed_i.rd,
+
+  // Likewise kept apart from retires_o. The array writes only while rd is x0.
+  logic has_result;
+
+  assign has_result  = ready_o || (kind == KindCsr && !csr_illegal_i) ||
+                       (kind == KindEbreak && reply_q.valid && reply_q.handled);
+  assign crf_write_o = '{has_result && executed_i.rd != '0, executed_i.rd, result};
+  assign bypass_o    = '{
+    valid: live_out_q.valid || executed_i.rd != '0,
+    index: live_out_q.valid ? live_out_q.index : executed_i.rd,
     data:  result
   };
+
+  always_ff @(posedge clk_i) begin
+    live_out_q.valid <= crf_lent_i && crf_written_i.valid && crf_written_i.index != '0;
+    if (crf_written_i.valid) begin
+      live_out_q.index <= crf_written_i.index;
+      live_out_q.data  <= crf_written_i.data;
+      if (crf_written_i.index == A0) a0_q <= crf_written_i.data;
+      if (crf_written_i.index == A1) a1_q <= crf_written_i.data;
+    end
+  end
 
   always_ff @(posedge clk_i) begin
     reply_q.valid <= !rst_i && host_call_o.valid && host_reply_i.valid;

@@ -1,8 +1,8 @@
 // The RV32IM core: fetch, decode, execute and commit. Its registers are the CRF, outside it.
 //
 // Cycles: one an instruction. One more for jalr, a taken forward branch, a backward one that is
-//         not taken, a CSR access, and the use of a load's or multiply's result by the very next
-//         instruction. A division takes 9 to 33.
+//         not taken, a CSR access, and the use of a load's or multiply's result, or of the
+//         last live-out, by the very next instruction. A division takes 9 to 33.
 // Data:   one access is outstanding at a time. access_valid_o follows answered_i in the same cycle.
 // Loops:  start_valid_o and wait_o are held until loop_done_i, with all older instructions
 //         complete. An interrupt withdraws a wait unless the CRF is lent.
@@ -62,6 +62,7 @@ module trefoil_core
   logic [31:2] corrected_pc, mtvec, mepc;
   logic        commit_done, commit_ready, retires, trap_is_interrupt;
   trap_t       trap;
+  crf_write_t  bypass;
   logic        divided, csr_illegal, wake, interrupt_due;
   word_t       product, division, csr_data, stack_limit;
   irq_e        interrupt_cause;
@@ -87,10 +88,11 @@ module trefoil_core
     .fault_o      (fetch_fault)
   );
 
+  assign crf_read_index_o = '{code_data_i[19:15], code_data_i[24:20]};  // rs1 and rs2
+
   trefoil_decoder u_decoder (
     .instruction_i(code_data_i),
     .fetch_fault_i(fetch_fault),
-    .read_index_o (crf_read_index_o),
     .decoded_o    (decoded)
   );
 
@@ -103,7 +105,9 @@ module trefoil_core
     .decoded_i           (decoded),
     .read_data_i         (crf_read_data_i),
     .decode_taken_o      (decode_taken),
-    .crf_write_i         (crf_written_i),
+    .bypass_i            (bypass),
+    .array_writes_i      (crf_lent_i && crf_written_i.valid),
+    .array_index_i       (crf_written_i.index),
     .interrupt_i         (interrupt_due),
     .interrupt_cause_i   (interrupt_cause),
     .stack_limit_i       (stack_limit),
@@ -144,7 +148,9 @@ module trefoil_core
     .crf_lent_i,
     .host_call_o,
     .host_reply_i,
+    .crf_written_i,
     .crf_write_o,
+    .bypass_o           (bypass),
     .retires_o          (retires),
     .trap_o             (trap),
     .trap_is_interrupt_o(trap_is_interrupt),

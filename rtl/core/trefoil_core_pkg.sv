@@ -4,6 +4,10 @@ package trefoil_core_pkg;
 
   localparam word_t CodeBase = 32'h1000_0000;
 
+  localparam reg_index_t StackPointer = 5'd2;
+  localparam reg_index_t A0 = 5'd10;
+  localparam reg_index_t A1 = 5'd11;
+
   typedef enum logic [6:0] {
     OpcodeLoad   = 7'h03,
     OpcodeLoop   = 7'h0b,
@@ -126,6 +130,9 @@ package trefoil_core_pkg;
   // An instruction on its way from execute to commit.
   typedef struct packed {
     kind_e        kind;
+    logic         is_quick;     // surely retires at once. This and the next two follow from kind,
+    logic         is_access;    //   but decoding it would lengthen the path to the memories
+    logic         is_division;
     reg_index_t   rd;
     logic [4:0]   cause;        // of KindException and KindInterrupt
     word_t        pc;

@@ -2,20 +2,15 @@
 //
 // Contract: every encoding that RV32IM, Zicsr, Zifencei, machine mode and the loop instructions
 //           leave undefined is KindIllegal. Whether a CSR exists is decided at commit.
-// Timing:   combinational. The read indices take a short path, and name a register even if the
-//           instruction does not use it.
+// Timing:   combinational.
 module trefoil_decoder
   import trefoil_pkg::*;
   import trefoil_core_pkg::*;
 (
   input  instruction_t instruction_i,
   input  logic         fetch_fault_i,
-  output reg_index_t   read_index_o[2],
   output decoded_t     decoded_o
 );
-  localparam reg_index_t A0 = 5'd10;
-  localparam reg_index_t A1 = 5'd11;
-
   function automatic kind_e legal_if(logic condition, kind_e kind);
     return condition ? kind : KindIllegal;
   endfunction
@@ -40,10 +35,7 @@ module trefoil_decoder
   assign plain     = instruction_i.funct7 == 7'h00;
   assign alternate = instruction_i.funct7 == 7'h20 && funct3 inside {3'd0, 3'd5};  // sub, sra
 
-  // An ebreak may be a host call, which takes a0 and a1 and returns a0.
-  assign privileged      = instruction_i.opcode == OpcodeSystem && funct3 == '0;
-  assign read_index_o[0] = privileged ? A0 : instruction_i.rs1;
-  assign read_index_o[1] = privileged ? A1 : instruction_i.rs2;
+  assign privileged = instruction_i.opcode == OpcodeSystem && funct3 == '0;
 
   always_comb begin
     kind      = KindIllegal;
@@ -93,8 +85,7 @@ module trefoil_decoder
       OpcodeSystem: begin
         kind      = privileged ? privileged_kind(instruction_i) : legal_if(funct3 != 3'd4, KindCsr);
         reads_rs1 = !funct3[2];
-        reads_rs2 = privileged;
-        writes_rd = !privileged || kind == KindEbreak;
+        writes_rd = !privileged || kind == KindEbreak;  // a host call returns a0
       end
       default: ;
     endcase
@@ -102,8 +93,8 @@ module trefoil_decoder
 
   assign decoded_o = '{
     kind:      fetch_fault_i ? KindFetchFault : kind,
-    rs1:       reads_rs1 ? read_index_o[0] : '0,
-    rs2:       reads_rs2 ? read_index_o[1] : '0,
+    rs1:       reads_rs1 ? instruction_i.rs1 : '0,
+    rs2:       reads_rs2 ? instruction_i.rs2 : '0,
     rd:        !writes_rd ? '0 : privileged ? A0 : instruction_i.rd,
     immediate: immediate
   };

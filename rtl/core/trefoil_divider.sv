@@ -43,6 +43,7 @@ module trefoil_divider
 
       bits_q            <= magnitude << skipped;
       steps_q           <= 6'd32 - 6'(skipped);
+      done_o            <= 1'b0;
       remainder_q       <= '0;
       divisor_q         <= negated_if(divisor_negative, divisor_i);
       wants_remainder_q <= funct3_i[1];
@@ -57,9 +58,9 @@ module trefoil_divider
       remainder_q <= borrow ? partial : difference;
       bits_q      <= {bits_q[30:0], !borrow};
       steps_q     <= steps_q - 1'b1;
+      done_o      <= steps_q == 6'd1;
     end
   end
 
-  assign done_o   = steps_q == '0;
   assign result_o = negated_if(negate_q, wants_remainder_q ? remainder_q : bits_q);
 endmodule

@@ -3,8 +3,8 @@
 // Contract: an instruction leaves only when commit has room, so whatever it sets going here is
 //           certain to reach commit with no older trap ahead of it.
 // Hazards:  a result from this stage is forwarded to the instruction behind it. Any other reaches
-//           the operands from the CRF's write port, which they watch for as long as they wait here.
-//           That covers late results and the array's live-outs alike.
+//           the operands through bypass_i, which they watch for as long as they wait here. That
+//           covers late results, and the array's live-outs a cycle after their writes.
 module trefoil_execute
   import trefoil_pkg::*;
   import trefoil_core_pkg::*;
@@ -19,7 +19,9 @@ module trefoil_execute
   input  word_t        read_data_i[2],
   output logic         decode_taken_o,
 
-  input  crf_write_t   crf_write_i,
+  input  crf_write_t   bypass_i,
+  input  logic         array_writes_i,
+  input  reg_index_t   array_index_i,
   input  logic         interrupt_i,
   input  irq_e         interrupt_cause_i,
   input  word_t        stack_limit_i,
@@ -37,12 +39,12 @@ module trefoil_execute
   output logic         divided_o,
   output word_t        division_o
 );
-  localparam reg_index_t StackPointer = 5'd2;
-
+  logic         occupied_q;
   decoded_t     decoded_q;
-  word_t        pc_q, rs1_q, rs2_q;
+  word_t        pc_q, rs1_q;
+  word_t        rs2_q;      // or the immediate of an OP-IMM
   instruction_t instruction_q;
-  logic         starved_q;  // an operand is the late result of the instruction in commit
+  logic         starved_q;  // an operand is still on its way through bypass_i
 
   kind_e      kind;
   logic [2:0] funct3;
@@ -50,12 +52,12 @@ module trefoil_execute
 
   assign kind           = decoded_q.kind;
   assign funct3         = instruction_q.funct3;
-  assign leaves         = kind != KindEmpty && commit_ready_i && !starved_q;
-  assign decode_taken_o = decode_valid_i && (kind == KindEmpty || leaves);
+  assign leaves         = occupied_q && commit_ready_i && !starved_q;
+  assign decode_taken_o = decode_valid_i && (!occupied_q || leaves);
 
   // Arithmetic.
   logic  register_form, condition;
-  word_t alu_result, address, relative, following, result;
+  word_t alu_result, sum, address, relative, following, result;
 
   assign register_form = instruction_q.opcode[5];  // set in OP and BRANCH, clear in OP-IMM
   assign address       = rs1_q + decoded_q.immediate;
@@ -67,8 +69,9 @@ module trefoil_execute
     .subtract_i  (register_form && instruction_q.funct7[5]),
     .arithmetic_i(instruction_q.funct7[5]),
     .a_i         (rs1_q),
-    .b_i         (register_form ? rs2_q : decoded_q.immediate),
+    .b_i         (rs2_q),
     .result_o    (alu_result),
+    .sum_o       (sum),
     .condition_o (condition)
   );
 
@@ -132,7 +135,7 @@ module trefoil_execute
     cause  = CauseIllegal;
     first  = result;
     if (kind == KindAlu) begin
-      raises = decoded_q.rd == StackPointer && alu_result < stack_limit_i;
+      raises = decoded_q.rd == StackPointer && funct3 == '0 && sum < stack_limit_i;
       cause  = CauseStackOverflow;
     end else if (kind == KindFetchFault) begin
       cause = CauseFetchAccess;
@@ -150,37 +153,55 @@ module trefoil_execute
     end
   end
 
-  function automatic logic written(reg_index_t index);
-    return crf_write_i.valid && crf_write_i.index == index && index != '0;
+  function automatic logic bypassed(reg_index_t index);
+    return bypass_i.valid && bypass_i.index == index;
   endfunction
 
+  function automatic logic produced_here(reg_index_t index);
+    return occupied_q && decoded_q.rd != '0 && decoded_q.rd == index;
+  endfunction
+
+  // Taken straight from the instruction's fields, whether or not they name registers.
   function automatic word_t operand(reg_index_t index, word_t stored);
-    if (index == '0)                                return '0;
-    if (kind != KindEmpty && index == decoded_q.rd) return result;
-    return written(index) ? crf_write_i.data : stored;
+    if (produced_here(index)) return result;
+    return bypassed(index) ? bypass_i.data : stored;
   endfunction
 
   always_ff @(posedge clk_i) begin
     if (decode_taken_o) begin
+      occupied_q    <= 1'b1;
       decoded_q     <= decoded_i;
       pc_q          <= decode_pc_i;
       instruction_q <= decode_instruction_i;
-      rs1_q         <= operand(decoded_i.rs1, read_data_i[0]);
-      rs2_q         <= operand(decoded_i.rs2, read_data_i[1]);
-      starved_q     <= result_is_late(kind) && decoded_q.rd != '0 &&
-                       (decoded_q.rd == decoded_i.rs1 || decoded_q.rd == decoded_i.rs2);
+      rs1_q         <= operand(decode_instruction_i.rs1, read_data_i[0]);
+      rs2_q         <= decode_instruction_i.opcode == OpcodeOpImm ?
+                       32'(signed'(decode_instruction_i[31:20])) :
+                       operand(decode_instruction_i.rs2, read_data_i[1]);
+      starved_q     <= result_is_late(kind) &&
+                       (produced_here(decoded_i.rs1) || produced_here(decoded_i.rs2));
     end else begin
-      if (written(decoded_q.rs1)) rs1_q <= crf_write_i.data;
-      if (written(decoded_q.rs2)) rs2_q <= crf_write_i.data;
-      if (commit_done_i)          starved_q <= 1'b0;
+      if (leaves)                  occupied_q <= 1'b0;
+      if (bypassed(decoded_q.rs1)) rs1_q <= bypass_i.data;
+      if (bypassed(decoded_q.rs2)) rs2_q <= bypass_i.data;
+      if (commit_done_i) begin
+        starved_q <= array_writes_i &&
+                     (array_index_i == decoded_q.rs1 || array_index_i == decoded_q.rs2);
+      end
     end
-    if (rst_i || flush_i || redirect_o || (leaves && !decode_valid_i)) decoded_q.kind <= KindEmpty;
+    if (rst_i || flush_i || redirect_o) occupied_q <= 1'b0;
   end
+
+  logic proceeds;
+  assign proceeds = !interrupt_i && !raises;
 
   always_ff @(posedge clk_i) begin
     if (leaves) begin
       executed_o <= '{
         kind:        interrupt_i ? KindInterrupt : raises ? KindException : kind,
+        is_quick:    proceeds && kind inside {KindAlu, KindLui, KindAuipc, KindJal, KindJalr,
+                                              KindBranch, KindFence, KindMultiply},
+        is_access:   access_valid_o,
+        is_division: !interrupt_i && kind == KindDivide,
         rd:          decoded_q.rd,
         cause:       interrupt_i ? 5'(interrupt_cause_i) : 5'(cause),
         pc:          pc_q,
@@ -189,6 +210,12 @@ module trefoil_execute
         second:      rs2_q
       };
     end
-    if (rst_i || (commit_done_i && !leaves)) executed_o.kind <= KindEmpty;
+    if (rst_i || (commit_done_i && !leaves)) begin
+      executed_o.kind        <= KindEmpty;
+      executed_o.is_quick    <= 1'b1;
+      executed_o.is_access   <= 1'b0;
+      executed_o.is_division <= 1'b0;
+      executed_o.rd          <= '0;
+    end
   end
 endmodule

@@ -26,22 +26,23 @@ module trefoil_fetch
   output logic         fault_o         // pc_o lies outside the code memory
 );
   logic [31:2] pc_d, pc_q;
-  logic [31:2] stride;
+  logic [31:2] jump_target, branch_target, settled;
+  logic        predicts, jumps, loops;
 
   // An offset's bit 1 is dropped, because a jump that has it set traps in execute.
   logic unused_offset_bits;
   assign unused_offset_bits = code_data_i[21] ^ code_data_i[8];
 
-  always_comb begin
-    stride = 30'd1;
-    if (code_data_i.opcode == OpcodeJal) begin
-      stride = {{12{code_data_i[31]}}, code_data_i[19:12], code_data_i[20], code_data_i[30:22]};
-    end else if (code_data_i.opcode == OpcodeBranch && code_data_i[31]) begin
-      stride = {20'hfffff, code_data_i[7], code_data_i[30:25], code_data_i[11:9]};
-    end
-  end
+  // The instruction arrives late, so both targets are added up while it is being recognised.
+  assign jump_target   = pc_q + {{12{code_data_i[31]}}, code_data_i[19:12], code_data_i[20],
+                                 code_data_i[30:22]};
+  assign branch_target = pc_q + {20'hfffff, code_data_i[7], code_data_i[30:25], code_data_i[11:9]};
+  assign jumps         = code_data_i.opcode == OpcodeJal;
+  assign loops         = code_data_i.opcode == OpcodeBranch && code_data_i[31];
 
-  assign pc_d           = redirect_i ? redirect_pc_i : valid_o ? pc_q + stride : pc_q;
+  assign predicts       = valid_o && !redirect_i;
+  assign settled        = redirect_i ? redirect_pc_i : pc_q + 30'(valid_o);
+  assign pc_d           = predicts && jumps ? jump_target : predicts && loops ? branch_target : settled;
   assign code_read_o    = redirect_i || advance_i || !valid_o;
   assign code_address_o = pc_d[19:2];
 

@@ -126,7 +126,7 @@ static uint32_t multiply_or_divide(unsigned funct3, uint32_t a, uint32_t b) {
 }
 
 static CoreStatus retire_alu(Model *model, uint32_t word, uint32_t value) {
-  if (rd_of(word) == REGISTER_SP && value < model->csrs.stack_limit) {
+  if (rd_of(word) == REGISTER_SP && funct3_of(word) == ALU_ADD && value < model->csrs.stack_limit) {
     return core_trap(model, CAUSE_STACK_OVERFLOW, value);
   }
   return core_retire(model, rd_of(word), value);

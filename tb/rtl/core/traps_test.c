@@ -102,6 +102,7 @@ Test(core_traps, arithmetic_may_not_take_sp_below_its_limit) {
       {"sp is kept", "la t0, 2f; csrw mtvec, t0;" LIMIT "mv sp, zero; 2: mv a0, sp", "0x1000"},
       {"the comparison is unsigned", LIMIT "li sp, -16", "0"},
       {"other registers are free", LIMIT "addi a0, sp, -16", "0xff0"},
+      {"other arithmetic is free", LIMIT "xori sp, zero, 8; mv a0, sp", "8"},
       {"a load switches stacks", LIMIT "lw sp, 0(s0); addi a0, sp, 1", "1"},
   };
   probes_check(probes, COUNT_OF(probes), NULL, false);
