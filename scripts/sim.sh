@@ -6,20 +6,7 @@ trefoil=$1/bin/trefoil work=$1/sim
 example=sw/examples/sharpen.c
 mkdir -p "$work"
 
-# One word a line. A file's name is one word; other text is split at spaces outside quotes.
-words() {
-  if [ -e "$1" ]; then printf '%s\n' "$1"; else printf %s "$1" | xargs -r printf '%s\n'; fi
-}
-IFS='
-'
-sources=$(words "${PROG:-$example}")
-options=$(words "${CFLAGS:-}")
-arguments=$(words "${ARGS:-}")
-
-compile() {
-  # shellcheck disable=SC2086 # lists of words
-  "$trefoil" cc -I/usr/include/stb -I/usr/include $options $sources "$@"
-}
+. scripts/program.sh
 
 cycles_in() { grep -o '"cycles": *[0-9][0-9]*' "$1" | sed -n '1s/.*[ :]//p'; }
 

@@ -13,8 +13,11 @@ $(PICTURE).jpg $(PICTURE).png: $(DRAW_PICTURE)
 	@$< $(PICTURE_SIZE) $@
 
 # The user's words go through the environment, where neither Make nor the shell expands them.
-.PHONY: sim
-sim: override export PROG := $(value PROG)
-sim: override export ARGS := $(value ARGS)
+.PHONY: sim wave
+sim wave: override export PROG := $(value PROG)
+sim wave: override export ARGS := $(value ARGS)
 sim: all $(PICTURE).jpg ## run an example, or PROG= with ARGS=, on the RTL and print its speed-up
 	@scripts/sim.sh $(BUILD)
+
+wave: all ## show an example, or PROG=, in GTKWave; LOOP=file.c:12 or CYCLES=0:5000 limits it
+	@scripts/wave.sh $(BUILD)

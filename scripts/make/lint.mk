@@ -26,7 +26,7 @@ lint-format:
 	@clang-format-19 --dry-run --Werror $(FILES)
 
 lint-shell:
-	shellcheck $(SCRIPTS)
+	shellcheck -x $(SCRIPTS)
 
 format: ## lay out the C files as the linter wants them
 	@clang-format-19 -i $(FILES)
