@@ -80,10 +80,17 @@ bool run_at_host_call(const Run *run) {
          semihosting_is_marked(model->code[index - 1], model->code[index + 1]);
 }
 
+static bool is_interrupted(Run *run) {
+  if (run->interruption && *run->interruption) run_end(run, RUN_INTERRUPTED, "interrupted");
+  return run->state == RUN_INTERRUPTED;
+}
+
 uint32_t run_host_call(Run *run) {
+  if (is_interrupted(run)) return 0;
   const Model *model = run->model;
   HostReply reply = semihosting_call(&run->host, model->x[REGISTER_A0], model->x[REGISTER_A1],
                                      run->counters.cycles);
+  if (is_interrupted(run)) return 0; // the program must not take a call cut short for its answer
   if (reply.outcome == HOST_EXITS) {
     run_end(run, RUN_EXITED, "exited");
     run->status = (int)(reply.value & UINT8_MAX);

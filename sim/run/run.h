@@ -5,8 +5,9 @@
 #include "sim/model/core.h"
 #include "sim/program/program.h"
 #include "sim/run/counters.h"
+#include <signal.h>
 
-typedef enum { RUN_GOING, RUN_EXITED, RUN_FAULT, RUN_MISMATCH } RunState;
+typedef enum { RUN_GOING, RUN_EXITED, RUN_FAULT, RUN_MISMATCH, RUN_INTERRUPTED } RunState;
 
 typedef struct {
   Arena arena;
@@ -14,8 +15,9 @@ typedef struct {
   Model *model;
   Host host;
   Counters counters;
-  uint32_t default_handler; // the runtime's, which stands for having none
-  bool sleeping;            // the model alone is at a wfi
+  uint32_t default_handler;                  // the runtime's, which stands for having none
+  bool sleeping;                             // the model alone is at a wfi
+  const volatile sig_atomic_t *interruption; // optional; once it is set, no host call is served
   RunState state;
   int status;          // after an exit
   const char *message; // after a fault or mismatch: the cause, then a line for each place

@@ -41,11 +41,15 @@ static const char help[] =
 // A handler can reach nothing but static storage.
 static volatile sig_atomic_t caught_signal;
 
-static void catch_signal(int number) { caught_signal = number; }
+// The alarm ends a host call that blocked just after the signal had come.
+static void catch_signal(int number) {
+  if (!caught_signal) caught_signal = number;
+  alarm(1);
+}
 
 // Without SA_RESTART, so that a program blocked on its input stops too.
 static void catch_signals(void) {
-  static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+  static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGALRM};
   struct sigaction action = {.sa_handler = catch_signal}, before;
   for (size_t n = 0; n < sizeof numbers / sizeof *numbers; n++) {
     sigaction(numbers[n], NULL, &before);
@@ -102,6 +106,7 @@ static void advance(Run *run, RtlRun *on_rtl, const RunOptions *options) {
       run_on_model(run, until);
     progress_update(&progress);
   }
+  alarm(0);
   progress_end(&progress);
 }
 
@@ -144,6 +149,7 @@ static int execute(Run *run, RunOptions *options) {
   if (!run_options_find_loop(options, &run->arena, run->program)) return STATUS_USAGE;
   if (options->stats_path && !can_write(options->stats_path)) return STATUS_FAULT;
   catch_signals();
+  run->interruption = &caught_signal;
   if (options->model)
     advance(run, NULL, options);
   else if (!advance_rtl(run, options))
