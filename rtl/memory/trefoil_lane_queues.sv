@@ -3,8 +3,9 @@
 // Contract: pending_o[age][bank] is the set of lanes that still want that bank for a request issued
 //           age + 1 steps ago. A lane shows its oldest request as its head, and served_i may name
 //           heads only. stall_o is high while a request is older than the slack allows.
-// Timing:   a request issued in one cycle is pending in the next. All outputs but the heads come
-//           from flip-flops.
+// Timing:   a request issued in one cycle is pending in the next. In that cycle its lane counts as
+//           waiting even if it wants no bank, which is known too late. All outputs but the heads
+//           come from flip-flops.
 // Reset:    drops every request.
 module trefoil_lane_queues
   import trefoil_pkg::*;
@@ -23,7 +24,7 @@ module trefoil_lane_queues
   output logic         stall_o,
 
   output lane_set_t [NumBanks-1:0] pending_o[NumAges],
-  output lane_set_t                waiting_o[NumAges],  // over all banks
+  output lane_set_t                waiting_o[NumAges],  // over all banks; see Timing
   output lane_request_t            head_o[NumLanes],
   output slot_t [NumLanes-1:0]     head_slot_o,         // the newest slot, if none is waiting
   input  lane_set_t [NumBanks-1:0] served_i
@@ -52,6 +53,7 @@ module trefoil_lane_queues
     automatic wishes_t middle = pending_o[1] & ~(served_i & ~{NumBanks{waiting_o[2]}});
     automatic wishes_t old = pending_o[2] & ~served_i;
     automatic slot_t slot = slot_o + 2'(step_i);
+    automatic lane_set_t young_lanes = step_i ? valid_i : over_banks(young);
     automatic lane_set_t middle_lanes, old_lanes;
 
     if (step_i) begin
@@ -63,7 +65,7 @@ module trefoil_lane_queues
     old_lanes = over_banks(old);
 
     pending_o <= '{young, middle, old};
-    waiting_o <= '{over_banks(young), middle_lanes, old_lanes};
+    waiting_o <= '{young_lanes, middle_lanes, old_lanes};
     slot_o <= slot;
     stall_o <= hold_i || old_lanes != '0 || (middle_lanes != '0 && !slack_i);
     head_slot_o <= {NumLanes{slot - 2'd1}};
@@ -87,13 +89,18 @@ module trefoil_lane_queues
 
     always_ff @(posedge clk_i) begin
       if (step_i && valid_i[lane]) begin
-        automatic logic [3:0] bytes = target_i[lane].write ? target_i[lane].bytes : '0;
-
-        requests[slot_o] <= '{bank: bank_i[lane], row: target_i[lane].row, bytes: bytes,
-                              data: only_bytes(target_i[lane].data, bytes)};
+        requests[slot_o] <= '{bank: bank_i[lane], row: target_i[lane].row,
+                              bytes: target_i[lane].write ? target_i[lane].bytes : '0,
+                              data: target_i[lane].data};
       end
     end
 
-    assign head_o[lane] = requests[head_slot_o[lane]];
+    always_comb begin
+      head_o[lane] = 'x;
+      if (waiting_o[0][lane] || waiting_o[1][lane] || waiting_o[2][lane]) begin
+        head_o[lane] = requests[head_slot_o[lane]];
+        head_o[lane].data = only_bytes(head_o[lane].data, head_o[lane].bytes);
+      end
+    end
   end
 endmodule

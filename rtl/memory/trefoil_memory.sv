@@ -102,8 +102,8 @@ module trefoil_memory
     assign outside[lane] = route[lane].outside;
     assign faults[lane] = route[lane].fault;
     assign misaligned[lane] = route[lane].misaligned;
-    assign head_bank[lane] = head[lane].bank;
-    assign loads[lane] = !target[lane].write && (target[lane].banks != '0 || outside[lane]);
+    assign head_bank[lane] = OutsideBytes != 0 && served_by_bus[lane] ? '0 : head[lane].bank;
+    assign loads[lane] = lane_valid_i[lane] && !lane_access_i[lane].write;
 
     always_ff @(posedge clk_i) begin
       if (step_i && lane_valid_i[lane]) lane_last_o[lane] <= lane_access_i[lane];

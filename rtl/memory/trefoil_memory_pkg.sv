@@ -71,7 +71,7 @@ package trefoil_memory_pkg;
     logic         outside;
     logic         fault;
     logic         misaligned;
-    bank_index_t  bank;    // of a load; 0 for outside memory
+    bank_index_t  bank;    // of a load
     load_format_t format;
   } route_t;
 
@@ -80,7 +80,7 @@ package trefoil_memory_pkg;
     bank_index_t bank;   // of a read
     row_index_t  row;
     logic [3:0]  bytes;  // none for a read
-    word_t       data;   // zero outside those bytes
+    word_t       data;   // at a queue's head, zero outside those bytes
   } lane_request_t;
 
   // An access that leaves the data memory. Its data lies in the byte lanes that `bytes` names.
@@ -125,14 +125,18 @@ package trefoil_memory_pkg;
   // The layout of a replicated table. Plain memory is the case of one copy of words.
   function automatic place_t place_of(logic [1:0] copies, logic [1:0] size, logic [18:0] position,
                                       int unsigned rows);
-    logic [18:0] row = position >> (3'd5 - 3'(copies) - 3'(size));
-    logic [1:0] in_column = 2'(position[4:0] >> ~copies);
+    logic [18:0] by_copies[4] = '{position >> 3, position >> 2, position >> 1, position};
+    logic [15:0] column = 16'(by_copies[copies]);
+    logic [15:0] in_bank = size[1] ? column << 2 : size[0] ? column << 1 : column;
+    // Found apart from the row, since it would come too late after the shifts.
+    logic [5:0] too_far = 6'b111111 << ~copies << (size[1] ? 0 : size[0] ? 1 : 2);
+    logic [18:0] upper = position >> $clog2(rows);
     bank_set_t first_banks = {copies == 2'd3, copies[1], copies == 2'd3, copies != 2'd0,
                               copies == 2'd3, copies[1], copies == 2'd3, 1'b1};
-    return '{beyond: (row & ~19'(rows - 1)) != '0,
+    return '{beyond: (upper & {13'h1fff, too_far}) != '0,
              every_copy: first_banks << (position[2:0] & (3'b111 >> copies)),
-             row: 14'(row & 19'(rows - 1)),
-             offset: in_column << size};
+             row: in_bank[15:2] & 14'(rows - 1),
+             offset: in_bank[1:0]};
   endfunction
 
   // The lowest member of a set and every lane above it.

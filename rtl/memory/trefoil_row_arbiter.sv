@@ -30,7 +30,7 @@ module trefoil_row_arbiter
   typedef logic [NumPorts-1:0] port_set_t;
 
   port_set_t   ahead_q;  // the ports that come before port 0 again
-  port_set_t   chosen, from_chosen;
+  port_set_t   chosen, from_chosen, free;
   row_access_t wish;
   logic        granted;
   logic [1:0]  waited_q;
@@ -39,16 +39,20 @@ module trefoil_row_arbiter
     chosen = '0;
     from_chosen = 'x;
     wish = '0;
+    free = '0;
     if (valid_i != '0) begin
       from_chosen = (valid_i & ahead_q) != '0 ? valid_i & ahead_q : valid_i;
       for (int unsigned p = 1; p < NumPorts; p++) from_chosen[p] |= from_chosen[p-1];
       chosen = from_chosen & ~(from_chosen << 1);
-      for (int unsigned p = 0; p < NumPorts; p++) if (chosen[p]) wish |= access_i[p];
+      for (int unsigned p = 0; p < NumPorts; p++) begin
+        if (chosen[p]) wish |= access_i[p];
+        free[p] = (access_i[p].banks & claimed_i) == '0;  // beside the choice, not after it
+      end
     end
   end
 
-  assign granted = (wish.banks & claimed_i) == '0;
-  assign ready_o = granted ? chosen : '0;
+  assign ready_o = chosen & free;
+  assign granted = ready_o == chosen;
   assign direct_ready_o = valid_i == '0 && (direct_access_i.banks & claimed_i) == '0;
 
   always_comb begin

@@ -1,7 +1,8 @@
 // Steers the banks' read data back to the lanes, and assembles each step's vector.
 //
 // Contract: a load issued in step t shows its value throughout step t + 2 + slack, provided that it
-//           was served in an earlier cycle. A lane with no such load shows zero.
+//           was served in an earlier cycle. A lane shows zero if it has no such load, or if that
+//           is never served.
 // Timing:   row_i must hold a lane's word in the cycle after served_i. A word that is due then goes
 //           straight through; an early one waits in its slot.
 // Reset:    forgets the loads in flight.
@@ -45,21 +46,31 @@ module trefoil_gather_unit
     load_format_t [NumAges-1:0] format_q;
     bank_index_t                arriving_bank_q;
     word_t                      arriving, early[4];
+    logic [3:0]                 has_early_q;
 
     always_ff @(posedge clk_i) begin
       if (step_i) format_q <= {format_q[1:0], format_i[lane]};
       arriving_bank_q <= served_bank_i[lane];
-      if (arriving_q[lane]) early[arriving_slot_q[lane]] <= arriving;
+      if (step_i) has_early_q[slot_i] <= 1'b0;
+      if (arriving_q[lane]) begin
+        early[arriving_slot_q[lane]] <= arriving;
+        has_early_q[arriving_slot_q[lane]] <= 1'b1;
+      end
     end
 
     assign arriving = row_i[arriving_bank_q];
 
+    function automatic logic is_arriving();
+      return arriving_q[lane] && arriving_slot_q[lane] == due_slot;
+    endfunction
+
     always_comb begin
       data_o[lane] = '0;
       if (due[lane]) begin
-        data_o[lane] = extract(
-            arriving_q[lane] && arriving_slot_q[lane] == due_slot ? arriving : early[due_slot],
-            slack_i ? format_q[2] : format_q[1]);
+        if (is_arriving() || has_early_q[due_slot]) begin
+          data_o[lane] = extract(is_arriving() ? arriving : early[due_slot],
+                                 slack_i ? format_q[2] : format_q[1]);
+        end
       end
     end
   end

@@ -47,7 +47,7 @@ module trefoil_switch_unit
     logic [1:0] element_size = window.is_window ? window.size : 2'd2;
     place_t place = place_of(copies, element_size, window.position, BankBytes / 4);
     logic [2:0] in_copy = 3'b111 >> copies;
-    lane_index_t copy = lane >> ~copies;
+    lane_index_t copy = lane >> ~window.copies;
     bank_index_t bank = (lane & ~in_copy) | (window.position[2:0] & in_copy);
 
     logic narrowed = !element_size[1] && (access.size[1] || (access.size[0] && !element_size[0]));
@@ -58,7 +58,7 @@ module trefoil_switch_unit
     logic in_sram = window.is_window
         ? !place.beyond && window.size != 2'd3 && (window.names_lane || window.lane == '0)
         : lies_in(access.address, RegionSram, NumBanks * BankBytes);
-    logic outside = access.address[31:28] == RegionOutside &&
+    logic outside = OutsideMib != 0 && access.address[31:28] == RegionOutside &&
                     9'(access.address[27:20]) + 9'd1 <= 9'(OutsideMib);
     bank_set_t banks = access.write && !window.is_private ? place.every_copy : 8'b1 << bank;
 
@@ -67,7 +67,7 @@ module trefoil_switch_unit
     target = '{write: access.write, banks: banks, row: place.row, bytes: bytes_at(offset, size),
                data: spread(access.data, size)};
     route = '{outside: outside && !misaligned, fault: misaligned || !(in_sram || outside),
-              misaligned: misaligned, bank: outside ? '0 : bank,
+              misaligned: misaligned, bank: bank,
               format: '{offset: offset, size: size, is_signed: access.is_signed && !narrowed}};
   endfunction
 

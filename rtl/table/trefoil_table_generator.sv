@@ -53,7 +53,8 @@ module trefoil_table_generator
   assign writing = state_q == Copy && !needs_row && !prefetch && !place_q.beyond;
   assign written = writing && row_ready_i;
 
-  assign row_valid_o = reading || writing;
+  // It asks throughout, if need be for no bank, so that the arbiter need not wait for the above.
+  assign row_valid_o = state_q == LookUp || state_q == Copy;
   assign done_o = register_i != RegisterCount || state_q == Done || state_q == Failed;
   assign error_o = state_q == Failed;
 
@@ -65,7 +66,7 @@ module trefoil_table_generator
   always_comb begin
     row_access_o = 'x;
     if (row_valid_o) begin
-      row_access_o = '{write: writing, banks: writing ? place_q.every_copy : '1,
+      row_access_o = '{write: writing, banks: writing ? place_q.every_copy : {NumBanks{reading}},
                        row: writing ? place_q.row : from_q[18:5] + 14'(holds_row_q),
                        bytes: bytes_at(place_q.offset, size_q), data: spread(element(), size_q)};
     end

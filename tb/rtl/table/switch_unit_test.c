@@ -43,7 +43,7 @@ static void check_port(const Memory *model, unsigned port, Access access, RowAcc
     CHECK("the set of bytes", target.bytes, ((1U << places.bytes) - 1) << address % 4);
     CHECK("the data", (uint32_t)target.data >> 8 * (address % 4) & mask, access.data & mask);
   } else {
-    CHECK("the bank", route.bank, outside ? 0 : address / 4 % MAP_BANKS);
+    if (!outside) CHECK("the bank", route.bank, address / 4 % MAP_BANKS);
     CHECK("the offset", route.offset, address % 4);
     CHECK("the size", 1U << route.size, places.bytes);
     CHECK("signed", route.is_signed, access.is_signed && places.bytes == 1U << access.size);
