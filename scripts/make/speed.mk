@@ -82,12 +82,13 @@ $(call program,busy,sw/bench/programs/busy.c,,array model)
 
 STREAMING := vector_multiply dot_product saxpy fir gamma_table matrix_vector sobel rgb_to_ycbcr
 SPEED_RESULTS := $(call results,$(KERNELS),host no-offload clang gcc array)
+ALL_RESULTS   := $(SPEED_RESULTS) $(PROGRAM_RESULTS) $(call results,$(STREAMING),$(SHIFTED)) \
+                 $(call results,$(KERNELS),single-phase one-copy)
+ALL_TABLES    := $(SPEED_REPORT) $(SPEED) speed,programs,figures,gaps,loops,ideas $(KERNELS)
 
 .PHONY: bench bench-kernels bench-programs
-bench: $(SPEED_REPORT) $(SPEED_RESULTS) $(PROGRAM_RESULTS) $(call results,$(STREAMING),$(SHIFTED)) \
-       $(call results,$(KERNELS),single-phase one-copy)
-bench: ## print the benchmark's tables
-	@$(SPEED_REPORT) $(SPEED) speed,programs,gaps,loops,ideas,figures $(KERNELS)
+bench: $(SPEED_REPORT) $(ALL_RESULTS) ## print the benchmark's tables
+	@$(ALL_TABLES)
 
 bench-kernels: $(SPEED_REPORT) $(SPEED_RESULTS)
 	@$(SPEED_REPORT) $(SPEED) loops,gaps,speed $(KERNELS)
@@ -99,9 +100,11 @@ bench-programs: $(SPEED_REPORT) $(filter-out $(SPEED)/busy/%,$(PROGRAM_RESULTS))
 $(SPEED)/speed-ups.txt: $(SPEED_REPORT) $(SPEED_RESULTS)
 	@$(SPEED_REPORT) $(SPEED) speed-ups $(KERNELS) >$@
 
-.PHONY: bench-chart sweep
-bench-chart: $(SPEED)/speed-ups.txt ## draw the chart of docs/performance.md again
+.PHONY: bench-page sweep
+bench-page: $(SPEED)/speed-ups.txt $(ALL_RESULTS) ## write the tables and chart of docs/performance.md
 	@scripts/setup.sh test gnuplot-nox
+	@{ sed '/^## Results/q' docs/performance.md && $(ALL_TABLES); } >$(SPEED)/performance.md
+	cp $(SPEED)/performance.md docs/performance.md
 	sort -k 2 -g $< | gnuplot -c scripts/bench/kernels.gnuplot docs/speed-ups.svg
 
 SWEEP ?= 2x2 3x3 3x4 4x4 5x5 6x6
