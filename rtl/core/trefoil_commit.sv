@@ -141,12 +141,11 @@ module trefoil_commit
   };
 
   always_ff @(posedge clk_i) begin
+    live_out_q       <= crf_written_i;
     live_out_q.valid <= crf_lent_i && crf_written_i.valid && crf_written_i.index != '0;
-    if (crf_written_i.valid) begin
-      live_out_q.index <= crf_written_i.index;
-      live_out_q.data  <= crf_written_i.data;
-      if (crf_written_i.index == A0) a0_q <= crf_written_i.data;
-      if (crf_written_i.index == A1) a1_q <= crf_written_i.data;
+    if (live_out_q.valid || crf_write_o.valid) begin
+      if (bypass_o.index == A0) a0_q <= result;
+      if (bypass_o.index == A1) a1_q <= result;
     end
   end
 

@@ -60,6 +60,7 @@ Test(loop_instructions, hand_the_registers_over_and_back) {
       {"a trip count just multiplied", PREPARE("7") "mul t6, t6, t6;" START WAIT, "149"},
       {"a live-in overwritten at once", PREPARE("7") START "li a1, 0;" WAIT, "107"},
       {"a live-out used at once", PREPARE("7") START WAIT "add a0, a0, a0", "214"},
+      {"a live-out stored at once", PREPARE("7") START WAIT "sw a0, 0(s0); lw a0, 0(s0)", "107"},
       {"a live-out used second", PREPARE("7") START WAIT "nop; add a0, a0, a0", "214"},
       {"a live-out as the next trip count", PREPARE("7") START WAIT LOOP("START", "a0, 0(t5)") WAIT,
        "207"},
