@@ -1,6 +1,9 @@
 // The one piece of C++ round Verilator. It is compiled once for each design: DESIGN_CLASS is the
 // class that Verilator wrote, DESIGN_HEADER its header, and DESIGN_NAME the table to define.
 #include DESIGN_HEADER
+#ifndef VM_COVERAGE
+#define VM_COVERAGE 0
+#endif
 #include <verilated_syms.h>
 #if VM_TRACE
 #include <verilated_fst_c.h>
@@ -20,7 +23,8 @@ namespace {
 struct Context : VerilatedContext {
   explicit Context(unsigned seed) {
     threads(1);
-    randReset(seed ? 2 : 0);
+    // Leaving a random value at reset would count as a toggle.
+    randReset(seed && !VM_COVERAGE ? 2 : 0);
     randSeed(static_cast<int>(seed & INT32_MAX));
     traceEverOn(VM_TRACE);
     Verilated::threadContextp(this);

@@ -1,0 +1,28 @@
+# How well the tests cover the RTL. docs/verification.md explains both measures.
+HARDWARE_TESTS ?= $(wildcard tb/rtl tb/system tb/sim tb/sw/runtime/tables_test.c)
+VERIFIED_RTL   ?= $(BOARD_SOURCES)
+MUTANTS        ?= 240
+
+COVERAGE := $(BUILD)/coverage
+COUNTS   := $(abspath $(COVERAGE))/counts
+
+.PHONY: coverage mutate
+coverage: ## measure which lines and toggles of the RTL the tests reach
+	@rm -rf $(COUNTS) && mkdir -p $(COUNTS)
+	@$(MAKE) --no-print-directory BUILD=$(COVERAGE) ONLY='$(HARDWARE_TESTS)' BENCH_OPTIMISE=-O1 \
+	  VERILATOR_EXTRA='--coverage-line --coverage-toggle' \
+	  BENCH_RUNTIME='$(BENCH_RUNTIME) verilated_cov' \
+	  BENCH_CPPFLAGS='-DVM_COVERAGE=1 -DCOVERAGE_DIRECTORY=\"$(COUNTS)\"' test
+	@scripts/verification/coverage.sh $(COUNTS) $(COVERAGE)/holes.txt $(VERIFIED_RTL)
+
+MUTATE         := $(BUILD)/mutation/mutate
+MUTATE_OBJECTS := $(patsubst %,$(BUILD)/obj/sw/mutation/%.o,main mutants hunt)
+
+$(MUTATE): $(MUTATE_OBJECTS) $(HOST_LIBRARY)
+	@mkdir -p $(@D)
+	@$(HOST_CC) $(HOST_LDFLAGS) $^ -o $@
+
+mutate: $(MUTATE) ## make small changes to the RTL, and see that the tests catch them
+	+@scripts/verification/mutate.sh $< $(<D) $(MUTANTS) '$(HARDWARE_TESTS)' $(VERIFIED_RTL)
+
+-include $(MUTATE_OBJECTS:.o=.d)
