@@ -25,7 +25,7 @@ fail() { echo "$proof: $*" >&2 && exit 1; }
 # translate NAME FILES: writes NAME.aig.
 translate() {
   yosys -q -w 'undriven bit' -l "$work/$1.yosys.log" -p "
-    read_slang --top $top -D TREFOIL_ASSERT $(echo "$2" | xargs) $(header Uses) $proof
+    read_slang -j 1 --top $top -D TREFOIL_ASSERT $(echo "$2" | xargs) $(header Uses) $proof
     hierarchy -top $top; proc -noopt; flatten; async2sync; chformal -lower; chformal -cover -remove
     select -assert-count $(header Assertions) t:\$assert
     opt_expr -keepdc; opt_clean; memory_collect; cutpoint t:\$mem_v2 r:SIZE>64 %i; memory_map

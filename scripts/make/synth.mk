@@ -7,9 +7,10 @@ BOARD_SOURCES := $(RTL_SOURCES) $(patsubst %,rtl/boards/trefoil_%.sv,\
 BOARD_PARAMETERS := $(filter-out OutsideMib=%,$(RTL_PARAMETERS))
 BOARD_MACHINE    := BUILD=build/ulx3s BANK_KIB=32 CODE_KIB=96 OUTSIDE_MIB=0
 
-# $(call elaborate,TOP,PARAMETERS,OPTIONS AND FILES) is the start of a Yosys script.
+# $(call elaborate,TOP,PARAMETERS,OPTIONS AND FILES) is the start of a Yosys script. The WebAssembly
+# build has no threads.
 elaborate = read_verilog -lib -specify +/lattice/cells_sim_ecp5.v +/lattice/cells_bb_ecp5.v; \
-  read_slang --top $(1) $(subst \,,$(2:%=-G %)) $(3); hierarchy -top $(1)
+  read_slang -j 1 --top $(1) $(subst \,,$(2:%=-G %)) $(3); hierarchy -top $(1)
 
 .PHONY: synth synth-check fpga bitstream
 synth: synth-check $(BUILD)/synth/statistics.txt ## report the area by module

@@ -14,7 +14,7 @@ tar -xzf "$1" -C "$root/trefoil" --strip-components 1
 timed() {
   start=$(date +%s)
   unshare --mount --mount-proc="$root/proc" env -i PATH=/usr/sbin:/usr/bin HOME=/root \
-    chroot "$root" sh -c "cd /trefoil && make $1" </dev/null
+    chroot "$root" sh -c "mount -t devpts pts /dev/pts && cd /trefoil && make $1" </dev/null
   echo "== make $1 took $(($(date +%s) - start)) s"
 }
 
