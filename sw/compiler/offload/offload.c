@@ -1,12 +1,76 @@
 #include "compiler/offload/offload.h"
-#include <llvm-c/Transforms/PassBuilder.h>
+#include "compiler/offload/handlers.h"
+#include "compiler/offload/loops.h"
+#include "compiler/offload/optimise.h"
+#include "compiler/offload/remarks.h"
+#include "compiler/offload/windows.h"
+#include <llvm-c/Analysis.h>
+#include <string.h>
+
+static const char *bar_of(const Program *program, const PointerMap *handlers,
+                          LLVMValueRef function) {
+  if (program->options->no_offload) return "--no-offload was given";
+  unsigned unoptimised = LLVMGetEnumAttributeKindForName("optnone", strlen("optnone"));
+  if (program->options->level == '0' ||
+      LLVMGetEnumAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
+                                  unoptimised))
+    return "it was compiled without optimisation";
+  return pointer_map_get(handlers, function) ? "an interrupt handler may run it" : NULL;
+}
+
+// The runtime's functions are linked in case a loop needs them.
+static bool is_on_standby(LLVMValueRef function) {
+  return strcmp(ir_name(function), "__trefoil_merge_counters") == 0;
+}
+
+static void offload_functions(Program *program) {
+  PointerMap handlers = handlers_find(program);
+  for (int pass = 0; pass < 2; pass++) {
+    EACH_FUNCTION(function, program->module) {
+      if (LLVMIsDeclaration(function) || is_on_standby(function) != pass ||
+          (pass && !LLVMGetFirstUse(function)))
+        continue;
+      loops_offload(program, function, bar_of(program, &handlers, function));
+    }
+  }
+}
+
+static void verify(Program *program) {
+  char *message = NULL;
+  if (LLVMVerifyModule(program->module, LLVMReturnStatusAction, &message))
+    program_fail(program, arena_printf(program->arena, "trefoil cc: internal error: %s", message));
+  LLVMDisposeMessage(message);
+}
 
 const char *offload_program(Arena *arena, LLVMModuleRef module, LLVMTargetMachineRef target,
                             const OffloadOptions *options, json_t *loops) {
-  (void)loops;
-  LLVMPassBuilderOptionsRef settings = LLVMCreatePassBuilderOptions();
-  LLVMErrorRef error =
-      LLVMRunPasses(module, arena_printf(arena, "default<O%c>", options->level), target, settings);
-  LLVMDisposePassBuilderOptions(settings);
-  return error ? LLVMGetErrorMessage(error) : NULL;
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  Program program = {arena,
+                     module,
+                     target,
+                     .word = LLVMInt32TypeInContext(context),
+                     .pointer = LLVMPointerTypeInContext(context, 0),
+                     .options = options,
+                     .machine = &options->machine,
+                     .remarks = loops};
+  const char *error = exchange_open(arena, program.machine, options->graph_directory,
+                                    options->mapping_file, &program.exchange);
+  if (error) return error;
+  program.builder = LLVMCreateBuilderInContext(context);
+
+  windows_declare(&program);
+  optimise_with(&program, "globaldce");
+  SourceLoops written = remarks_list_loops(&program);
+  optimise_program(&program);
+  offload_functions(&program);
+  remarks_complete(&program, &written);
+  program_fail(&program, exchange_close(arena, &program.exchange));
+  windows_lower(&program);
+  verify(&program);
+  if (!program.errors && options->level != '0')
+    optimise_with(
+        &program,
+        "function(simplifycfg,early-cse,instcombine<no-verify-fixpoint>,adce,simplifycfg)");
+  LLVMDisposeBuilder(program.builder);
+  return program.errors;
 }

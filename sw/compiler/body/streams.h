@@ -1,0 +1,26 @@
+// streams.h: groups accesses that move together, a constant distance apart.
+#pragma once
+#include "compiler/body/body.h"
+
+struct Stream {
+  Linear linear;
+  int64_t low, high; // the bytes that a trip may touch, from its address; high is excluded
+  bool is_indexed;   // the addresses depend on data
+  bool is_bounded;   // low and high hold
+  bool is_inside;    // no index can leave the object
+  bool is_certain;   // one of its accesses is
+  bool is_window, has_store;
+  LLVMValueRef object; // what the pointers derive from
+  Expr **members;
+  unsigned member_count;
+};
+
+typedef struct {
+  Stream **items;
+  unsigned count;
+} Streams;
+
+// Needs the uses counted. Gives every access in use its stream and offset.
+Streams streams_find(Body *body);
+
+static inline int64_t stream_span(const Stream *stream) { return stream->high - stream->low; }

@@ -1,0 +1,7 @@
+// choose.h: picks the unrolling. Every factor is estimated, and the most promising are mapped.
+#pragma once
+#include "compiler/offload/plan.h"
+
+// Both leave the best candidate chosen.
+Refusal choose_candidates(Plan *plan);
+Refusal choose_mapping(Plan *plan);

@@ -1,0 +1,24 @@
+// cost.h: estimates cycles on the core and on the array. The estimates lean towards the core,
+// because a wrong offload costs more than a missed one.
+#pragma once
+#include "compiler/offload/plan.h"
+
+void cost_on_core(Plan *plan);
+
+// Cycles for a whole start of the array.
+double cost_on_array(const Plan *plan, const Candidate *candidate, double trips, double rows);
+
+// The geometric mean of that over likely trip counts, with the core taking over where it is faster.
+// A NULL candidate is the core alone. Rows count as 1 unless the plan has them.
+double cost_typical(const Plan *plan, const Candidate *candidate);
+
+// The same for a nest's rows, each started by the core as `row` plans it; `row` may be NULL.
+double cost_row_by_row(const Plan *nest, const Plan *row);
+
+// Sets the fewest trips for which the chosen candidate pays, or says why it never does.
+Refusal cost_break_even(Plan *plan);
+
+// Raises those to where replicating tables beats `plain`. Returns false if it never does.
+bool cost_break_even_with_tables(Plan *plan, const Plan *plain);
+
+double cost_bank_stalls(const Candidate *candidate, unsigned ii);

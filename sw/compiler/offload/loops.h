@@ -1,0 +1,6 @@
+// loops.h: decides, for each loop of a function, how much of it runs on the array.
+#pragma once
+#include "compiler/offload/program.h"
+
+// If `barred` is not NULL, it is the reason for which all loops stay on the core.
+void loops_offload(Program *program, LLVMValueRef function, const char *barred);

@@ -1,0 +1,23 @@
+// remarks.h: records what became of each loop.
+#pragma once
+#include "compiler/offload/plan.h"
+
+void remark_refusal(Program *program, LoopPlace place, Refusal refusal);
+void remark_plan(const Plan *plan, LLVMValueRef image);
+
+// The loops as they were written, for those that the optimiser will remove.
+typedef struct {
+  LoopPlace place;
+  bool is_forced;
+} WrittenLoopPlace;
+
+typedef struct {
+  WrittenLoopPlace *items;
+  unsigned count;
+} SourceLoops;
+
+// Also keeps LLVM from unrolling away the marked ones.
+SourceLoops remarks_list_loops(Program *program);
+
+// Gives a remark to the loops that have none, and fails if a forced one was not offloaded.
+void remarks_complete(Program *program, const SourceLoops *loops);
