@@ -81,6 +81,14 @@ Test(bus, an_error_response_traps_the_access) {
   expect_memories();
 }
 
+Test(bus, an_error_response_to_the_array_traps_the_wait) {
+  uint32_t broken = chip->responder.broken_word = MAP_OUTSIDE_BASE + 64;
+  expect_trap((Order){ORDER_ADD, MAP_OUTSIDE_BASE, 40}, CAUSE_ARRAY_OFFSET + CAUSE_LOAD_ACCESS,
+              broken);
+  expect_trap((Order){ORDER_ENDLESS, broken - 20}, CAUSE_ARRAY_OFFSET + CAUSE_STORE_ACCESS, broken);
+  cr_expect_eq(chip_ask(chip, (Order){ORDER_ADD, MAP_OUTSIDE_BASE, 16}).cause, NO_TRAP);
+}
+
 static void add_outside(uint32_t offset, uint32_t count) {
   uint32_t sum = 0, added = chance_word(&chip->chance);
   for (uint32_t n = 0; n < count; n++) {

@@ -134,7 +134,8 @@ uint32_t chip_await_mail(Chip *chip) {
 
 void chip_start_agent(Chip *chip) {
   size_t bytes;
-  const char *program = file_contents(compile(WORDS("tb/rtl/soc/programs/agent.c")), &bytes);
+  Words sources = WORDS("tb/rtl/soc/programs/agent.c", "tb/rtl/soc/programs/agent.loop");
+  const char *program = file_contents(compile(sources), &bytes);
   ASSERT_OK(trefoil_host_load(&chip->host, program, bytes));
   ASSERT_OK(trefoil_host_start(&chip->host));
   chip->agent = chip_await_mail(chip);

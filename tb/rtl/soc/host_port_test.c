@@ -161,13 +161,25 @@ static void begin_endless_loop(uint32_t address) {
   chip_run(chip, 400 + chance_below(&chip->chance, 50));
 }
 
-Test(host_port, the_host_is_served_while_a_loop_fills_the_banks) {
+Test(host_port, the_host_is_served_while_a_loop_stores) {
   chip_start_agent(chip);
   begin_endless_loop(buffer());
   uint32_t looped = HOST_SRAM + buffer() - MAP_SRAM_BASE, before = chip_read(chip, looped);
   for (uint32_t n = 16; n < 80; n++) chip_write(chip, looped + 4 * n, n);
   for (uint32_t n = 16; n < 80; n++) cr_assert_eq(chip_read(chip, looped + 4 * n), n);
   cr_expect_gt(chip_read(chip, looped), before, "the loop stood still");
+}
+
+Test(host_port, the_abort_input_traps_the_wait_and_leaves_a_working_machine) {
+  chip_start_agent(chip);
+  for (unsigned round = 0; round < 8; round++) {
+    begin_endless_loop(round % 2 && machine_built().outside_bytes ? MAP_OUTSIDE_BASE : buffer());
+    chip->rtl.in->abort = true;
+    chip_run(chip, 1);
+    chip->rtl.in->abort = false;
+    cr_assert_eq(chip_await_answer(chip).cause, CAUSE_LOOP_ABORTED);
+    expect_working_array();
+  }
 }
 
 Test(host_port, a_stop_waits_for_the_bus_and_leaves_a_working_machine) {

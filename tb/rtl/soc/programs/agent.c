@@ -1,9 +1,12 @@
 #include "agent.h"
 #include <setjmp.h>
-#include <trefoil.h>
 #include <trefoil/mailbox.h>
 
 enum { MSTATUS_MIE = 8 };
+
+// In agent.loop.
+uint32_t add(uint32_t *words, uint32_t count, uint32_t value);
+void stamp(uint32_t *words, uint32_t count, uint32_t rounds);
 
 static Agent agent;
 static jmp_buf recovery;
@@ -25,21 +28,6 @@ static void store(uint32_t address, uint32_t bytes, uint32_t value) {
   if (bytes == 4) *(volatile uint32_t *)address = value;
 }
 
-static uint32_t add(uint32_t *words, uint32_t count, uint32_t value) {
-  uint32_t sum = 0;
-  TREFOIL_OFFLOAD
-  for (uint32_t n = 0; n < count; n++) {
-    sum += words[n];
-    words[n] += value;
-  }
-  return sum;
-}
-
-static void endless(uint32_t *words) {
-  TREFOIL_OFFLOAD
-  for (uint32_t n = 0; n < UINT32_MAX - 15; n++) words[n % 16] = n;
-}
-
 static _Noreturn void sleep_until(uint32_t interrupts) {
   __asm__ volatile("csrw mie, %0; csrsi mstatus, %1" : : "r"(interrupts), "i"(MSTATUS_MIE));
   for (;;) __asm__ volatile("wfi");
@@ -50,7 +38,7 @@ __attribute__((noinline)) static uint32_t carry_out(Order order) {
   case ORDER_LOAD: return load(order.address, order.count);
   case ORDER_STORE: store(order.address, order.count, order.value); return 0;
   case ORDER_ADD: return add((uint32_t *)order.address, order.count, order.value);
-  case ORDER_ENDLESS: endless((uint32_t *)order.address); return 0;
+  case ORDER_ENDLESS: stamp((uint32_t *)order.address, 16, UINT32_MAX); return 0;
   default: sleep_until(order.value);
   }
 }

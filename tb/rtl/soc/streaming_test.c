@@ -1,0 +1,27 @@
+// The DMA engine through <trefoil/dma.h>, against the same C on the host.
+#include "arch/machine.h"
+#include "tb/support/programs.h"
+#include <criterion/criterion.h>
+
+static void needs_outside_memory(void) {
+  if (!machine_built().outside_bytes) cr_skip_test("this machine has no outside memory");
+}
+
+TestSuite(streaming, .init = needs_outside_memory);
+
+// The heights give one row, a whole strip, and strips with a remainder.
+Test(streaming, the_sobel_example_matches_the_host) {
+  Words source = WORDS("sw/examples/sobel_stream.c");
+  const char *program = compile(source);
+  for (Words height = WORDS("3", "18", "37"); *height; height++) {
+    Outcome run = run_on_both(program, WORDS(*height));
+    cr_expect_str_eq(run.out, run_native(source, WORDS(*height)).out);
+  }
+}
+
+Test(streaming, any_copy_is_right_and_a_failure_is_reported_once) {
+  const char *source = "tb/rtl/soc/programs/copies.c";
+  const char *program = compile(WORDS(source));
+  cr_expect_str_eq(run_on_both(program, NULL).out, run_native(WORDS(source), NULL).out);
+  cr_expect_str_eq(run_on_both(program, WORDS("fail")).out, "0 1\n");
+}
