@@ -6,10 +6,12 @@ enum {
   WORD_BYTES = 4,
   BY_CHANCE = BANKS_CERTAIN / MAP_BANKS,
   MERGE_BONUS = 64,
-  SPILL_EIGHTHS = 3,
-  SAMPLED_ACCESSES = 6000,
-  SAMPLED_PASSES = 9, // the first only fills the queues
+  SPILL_EIGHTHS = 2,
+  SAMPLED_ACCESSES = 12000,
+  WARM_PASSES = 4, // only fill the queues
+  SAMPLED_PASSES = 8,
 };
+enum { RECENT_STEPS = 4 };
 
 static bool same(Operand a, Operand b) { return a.kind == b.kind && a.value == b.value; }
 
@@ -111,25 +113,56 @@ static uint32_t word_of(const Banks *banks, unsigned index, unsigned lane, uint3
   return word - word % MAP_BANKS + lane / width * width + word % width;
 }
 
-// Returns the cycles that one step stalls. `backlog` is what each bank has yet to serve.
-static int serve(const uint32_t *requests, unsigned count, int slack, int *backlog) {
-  int longest = 0;
-  for (unsigned n = 0; n < count; n++) {
-    unsigned first = 0;
-    while (requests[first] != requests[n]) first++;
-    int *queue = &backlog[requests[n] % MAP_BANKS];
-    if (first == n && ++*queue > longest) longest = *queue;
-  }
-  int cycles = longest > 1 + slack ? longest - slack : 1;
-  for (int bank = 0; bank < MAP_BANKS; bank++) {
-    backlog[bank] = backlog[bank] > cycles ? backlog[bank] - cycles : 0;
-  }
-  return cycles - 1;
+// The cycle in which each bank and lane last served a request.
+typedef struct {
+  int banks[MAP_BANKS], lanes[MACHINE_LANES];
+  uint32_t requests[MAP_BANKS]; // that each bank served last
+  int issued[MAP_BANKS];        // and the cycle of its issue
+} Queues;
+
+// Banks and lanes both serve in order, so a lane that has waited once stays late until it is idle.
+// Returns the cycle in which the request is served.
+static int serve(Queues *queues, uint32_t request, unsigned lane, int issued) {
+  unsigned bank = request % MAP_BANKS;
+  int cycle = 1 + (queues->lanes[lane] > issued ? queues->lanes[lane] : issued);
+  bool merges = queues->requests[bank] == request && queues->issued[bank] == issued;
+  if (cycle <= queues->banks[bank]) cycle = queues->banks[bank] + !merges;
+  queues->requests[bank] = request;
+  queues->issued[bank] = issued;
+  return queues->banks[bank] = queues->lanes[lane] = cycle;
 }
 
 typedef struct {
-  unsigned count, accesses[MACHINE_LANES];
+  unsigned lanes; // bit n: lane n makes accesses[n]
+  unsigned accesses[MACHINE_LANES];
 } Context;
+
+// Cycles that the passes after the warm-up stall, at one alignment.
+static int run_sample(const Banks *banks, const BankIssue *issues, const Context *contexts, int ii,
+                      uint32_t sample) {
+  Queues queues = {0};
+  int cycle = 0, stalls = 0;
+  int served[RECENT_STEPS] = {0}; // when all of a step's requests were
+  for (int pass = 0, step = RECENT_STEPS; pass < WARM_PASSES + SAMPLED_PASSES; pass++) {
+    for (const Context *context = contexts; context < contexts + ii; context++, step++) {
+      int overdue = served[(step - 2 - (int)banks->slack) % RECENT_STEPS] - cycle;
+      if (overdue > 0 && pass >= WARM_PASSES) stalls += overdue;
+      cycle += 1 + (overdue > 0 ? overdue : 0);
+      int *last = &served[step % RECENT_STEPS];
+      for (unsigned rest = context->lanes; rest; rest &= rest - 1) {
+        unsigned lane = (unsigned)__builtin_ctz(rest), index = context->accesses[lane];
+        // Counted from the stream's first access, so that delaying a whole stream changes nothing.
+        int stages = issues[index].time / ii - issues[banks->accesses[index].stream].time / ii;
+        uint32_t word =
+            word_of(banks, index, lane, sample, (uint32_t)(pass - stages + MACHINE_STAGES));
+        int done =
+            serve(&queues, word | (uint32_t)banks->accesses[index].is_store << 31, lane, cycle);
+        if (done > *last) *last = done;
+      }
+    }
+  }
+  return stalls;
+}
 
 double banks_stalls(const Banks *banks, const BankIssue *issues, int ii) {
   if (banks->count < 2) return 0;
@@ -137,26 +170,14 @@ double banks_stalls(const Banks *banks, const BankIssue *issues, int ii) {
   memset(contexts, 0, (size_t)ii * sizeof *contexts);
   for (unsigned n = 0; n < banks->count; n++) {
     Context *context = &contexts[issues[n].time % ii];
-    if (context->count < MACHINE_LANES) context->accesses[context->count++] = n;
+    context->lanes |= 1U << issues[n].lane;
+    context->accesses[issues[n].lane] = n;
   }
-  unsigned samples = 1 + SAMPLED_ACCESSES / (SAMPLED_PASSES * (banks->count + (unsigned)ii));
+  unsigned samples =
+      1 + SAMPLED_ACCESSES / ((WARM_PASSES + SAMPLED_PASSES) * (banks->count + (unsigned)ii));
   int stalls = 0;
   for (uint32_t sample = 0; sample < samples; sample++) {
-    int backlog[MAP_BANKS] = {0};
-    for (int step = 0; step < SAMPLED_PASSES * ii; step++) {
-      const Context *context = &contexts[step % ii];
-      uint32_t requests[MACHINE_LANES];
-      for (unsigned n = 0; n < context->count; n++) {
-        unsigned index = context->accesses[n];
-        // Counted from the stream's first access, so that delaying a whole stream changes nothing.
-        int stages = issues[index].time / ii - issues[banks->accesses[index].stream].time / ii;
-        uint32_t iteration = (uint32_t)(step / ii - stages + MACHINE_STAGES);
-        requests[n] = word_of(banks, index, issues[index].lane, sample, iteration) |
-                      (uint32_t)banks->accesses[index].is_store << 31;
-      }
-      int lost = serve(requests, context->count, (int)banks->slack, backlog);
-      if (step >= ii) stalls += lost;
-    }
+    stalls += run_sample(banks, issues, contexts, ii, sample);
   }
-  return (double)stalls / (samples * (SAMPLED_PASSES - 1));
+  return (double)stalls / (samples * SAMPLED_PASSES);
 }

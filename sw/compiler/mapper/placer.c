@@ -9,6 +9,7 @@ enum {
   BROKEN_COST = 100,
   NOISE = 4,
   FAR_KEEPER_COST = 8,
+  BUSY_LANE_FRICTION = 32,
 };
 
 enum { MAX_TIMES = 2 * REACH + 1 };
@@ -129,6 +130,10 @@ static void add_bank_costs(Placer *placer, const Task *task, Quote *quote) {
       int iterations = (time - place.time) / ii;
       for (int near = larger(time - spill, first); near <= smaller(time + spill, last); near++) {
         friction[near - first] += banks_friction(banks, own, other, iterations, near != time);
+        if (near == time || place.cell == NONE) continue;
+        // A lane that is busy in the next step too cannot make up for having waited.
+        Cost *cost = &quote->by_cell[near - first].sites[layout->fabric.shape.site[place.cell]];
+        *cost = cost_of(*cost + placer->bank_weight * BUSY_LANE_FRICTION / BANKS_CERTAIN);
       }
     }
   }

@@ -10,7 +10,7 @@ enum {
   BANK_PATIENCE = 8,
   SQUEEZES = 12,      // that fail, in one budget
   MEMORY_EIGHTHS = 6, // of the history passes from one squeeze to the next
-  SCORING_WORK = 2000,
+  SCORING_WORK = 3000,
   CUT_SHARE = 6,   // a cut takes this fraction of the steps beyond the critical path
   STALL_SHARE = 3, // and parting accesses is expected to save this fraction of the stalls
 };

@@ -1,7 +1,7 @@
 #include "compiler/mapper/banks.h"
 #include <criterion/criterion.h>
 
-// Of `count` copies of a load, `spacing` bytes apart, in one step of a one-step loop.
+// Of `count` copies of a load, `spacing` bytes apart, in one step of three.
 static double stalls_of(GraphNode node, unsigned count, int spacing, unsigned slack) {
   Arena arena = {0};
   GraphNode nodes[MACHINE_LANES];
@@ -12,7 +12,7 @@ static double stalls_of(GraphNode node, unsigned count, int spacing, unsigned sl
   }
   Banks banks =
       banks_of_graph(&arena, &(Graph){.nodes = nodes, .node_count = count, .slack = slack});
-  double stalls = banks_stalls(&banks, issues, 1);
+  double stalls = banks_stalls(&banks, issues, 3);
   arena_free(&arena);
   return stalls;
 }
@@ -23,7 +23,7 @@ Test(banks, a_stream_stalls_only_where_its_words_share_a_bank) {
   cr_expect_eq(stalls_of(words, 8, 4, 0), 0);
   cr_expect_eq(stalls_of(bytes, 8, 1, 0), 0);
   cr_expect_eq(stalls_of(words, 8, 8, 0), 1);
-  cr_expect_eq(stalls_of(words, 8, 32, 1), 7);
+  cr_expect_eq(stalls_of(words, 8, 32, 1), 6);
 }
 
 // Eight balls in eight bins put 2.6 in the fullest, on average.
