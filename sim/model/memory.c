@@ -3,8 +3,8 @@
 #include <string.h>
 
 bool memory_open(Memory *memory, const Machine *machine) {
-  *memory = (Memory){.sram_bytes = machine_sram_bytes(machine),
-                     .outside_bytes = machine->outside_bytes};
+  *memory =
+      (Memory){.sram_bytes = machine_sram_bytes(machine), .outside_bytes = machine->outside_bytes};
   memset(memory->switches, 0xff, sizeof memory->switches);
   memory->sram = calloc(memory->sram_bytes, 1);
   memory->outside = memory->outside_bytes ? calloc(memory->outside_bytes, 1) : NULL;
@@ -162,18 +162,10 @@ MemoryStatus memory_store(Memory *memory, MemoryAccess access, uint32_t value) {
     return MEMORY_OK;
   }
   switch (access.address) {
-  case GENERATOR_SOURCE:
-    memory->generator.source = value;
-    return MEMORY_OK;
-  case GENERATOR_INDEX:
-    memory->generator.index = value;
-    return MEMORY_OK;
-  case GENERATOR_TARGET:
-    memory->generator.target = value;
-    return MEMORY_OK;
-  case GENERATOR_COUNT:
-    return generate(memory, value);
-  default:
-    return MEMORY_BAD_ADDRESS;
+  case GENERATOR_SOURCE: memory->generator.source = value; return MEMORY_OK;
+  case GENERATOR_INDEX: memory->generator.index = value; return MEMORY_OK;
+  case GENERATOR_TARGET: memory->generator.target = value; return MEMORY_OK;
+  case GENERATOR_COUNT: return generate(memory, value);
+  default: return MEMORY_BAD_ADDRESS;
   }
 }

@@ -59,9 +59,8 @@ typedef struct trefoil_table trefoil_table;
 
 // The preprocessor cannot tell two compound literals apart, so the compiler picks each argument.
 #define TREFOIL_IMPL_SCATTER(table, is_private, ...)                                               \
-  trefoil_impl_scatter(table, is_private,                                                          \
-                       TREFOIL_IMPL_WORDS(__builtin_choose_expr(1, __VA_ARGS__)),                  \
-                       TREFOIL_IMPL_WORDS(__builtin_choose_expr(0, __VA_ARGS__)), __FILE__,        \
-                       __LINE__)
+  trefoil_impl_scatter(                                                                            \
+      table, is_private, TREFOIL_IMPL_WORDS(__builtin_choose_expr(1, __VA_ARGS__)),                \
+      TREFOIL_IMPL_WORDS(__builtin_choose_expr(0, __VA_ARGS__)), __FILE__, __LINE__)
 
 #endif

@@ -6,8 +6,8 @@
 #pragma once
 #include <stdint.h>
 
-// A window on copies of `source`, fewer than asked if memory is short; or 0. The count may overstate
-// the table: what lies past the end of its memory is not read.
+// A window on copies of `source`, fewer than asked if memory is short; or 0. The count may
+// overstate the table: what lies past the end of its memory is not read.
 uint32_t __trefoil_replicate(const void *source, uint32_t count, uint32_t size, uint32_t copies);
 
 // A private window on exactly that many zeroed copies; or 0.
