@@ -1,5 +1,7 @@
 // AES-128 encryption of whole blocks, with four tables. A word is a column, row 0 lowest.
 #include "../programs/harness.h"
+#include <stdlib.h>
+#include <string.h>
 
 enum { ROUNDS = 10 };
 
@@ -75,12 +77,23 @@ static void prepare_keys(uint32_t *keys) {
   }
 }
 
+// The example of FIPS 197, appendix C.1.
+static void check_against_standard(void) {
+  uint32_t keys[4 * (ROUNDS + 1)] = {0x03020100, 0x07060504, 0x0b0a0908, 0x0f0e0d0c};
+  uint32_t block[4] = {0x33221100, 0x77665544, 0xbbaa9988, 0xffeeddcc}, out[4];
+  prepare_keys(keys);
+  OPAQUE(aes128)(out, block, 1, keys);
+  if (memcmp(out, "\x69\xc4\xe0\xd8\x6a\x7b\x04\x30\xd8\xcd\xb7\x80\x70\xb4\xc5\x5a", 16) != 0)
+    abort();
+}
+
 void bench_case(void) {
   enum { BLOCKS = 256 };
   uint32_t *keys = RANDOM(uint32_t, 4 * (ROUNDS + 1), INT32_MIN, INT32_MAX);
   uint32_t *in = RANDOM(uint32_t, 4 * BLOCKS, INT32_MIN, INT32_MAX);
   uint32_t *out = ZEROS(uint32_t, 4 * BLOCKS);
   prepare_tables();
+  check_against_standard();
   prepare_keys(keys);
   TIMED(OPAQUE(aes128)(out, in, BLOCKS, keys));
   bench_check(out, 4 * BLOCKS * sizeof *out);

@@ -36,9 +36,7 @@ void print_programs(Suite *suite) {
   table_print(&table);
 }
 
-typedef enum { AT_LEAST, AT_MOST, NO_GOAL } Goal;
-
-static void add_figure(Table *table, const char *what, double value, Goal goal, double limit) {
+void add_figure(Table *table, const char *what, double value, Goal goal, double limit) {
   table_add(table, "%s", what);
   table_add(table, "%.*f", value < 20 ? 2 : 0, value);
   if (goal != NO_GOAL) {

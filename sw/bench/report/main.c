@@ -8,9 +8,10 @@ static const struct {
   const char *name;
   void (*print)(Suite *suite);
 } sections[] = {
-    {"speed", print_speed},     {"loops", print_loops},         {"gaps", print_gaps},
-    {"ideas", print_ideas},     {"speed-ups", print_speed_ups}, {"programs", print_programs},
-    {"figures", print_figures},
+    {"speed", print_speed},         {"loops", print_loops},
+    {"gaps", print_gaps},           {"ideas", print_ideas},
+    {"speed-ups", print_speed_ups}, {"programs", print_programs},
+    {"figures", print_figures},     {"replication", print_replication},
 };
 
 static bool print_section(Suite *suite, const char *name) {

@@ -1,6 +1,7 @@
 // sections.h: the tables of `make bench`. Each reads the results of the suite's names, and prints.
 #pragma once
 #include "bench/report/results.h"
+#include "bench/report/table.h"
 
 void print_speed(Suite *suite);     // against the baselines
 void print_loops(Suite *suite);     // each loop's schedule and counters
@@ -10,4 +11,9 @@ void print_speed_ups(Suite *suite); // a name and a number on each line, for plo
 
 // These also read the whole programs, and know their names.
 void print_programs(Suite *suite);
-void print_figures(Suite *suite); // the design's goals, and whether each is met
+void print_figures(Suite *suite);     // the design's goals, and whether each is met
+void print_replication(Suite *suite); // the table programs at each number of copies
+
+// A row of a table of goals.
+typedef enum { AT_LEAST, AT_MOST, NO_GOAL } Goal;
+void add_figure(Table *table, const char *what, double value, Goal goal, double limit);

@@ -1,0 +1,95 @@
+// replication.c: what each number of copies costs and saves, and the goals that depend on them.
+#include "bench/report/sections.h"
+#include "bench/report/table.h"
+
+typedef struct {
+  const char *name, *title;
+  double elements, bytes_a_copy;
+  bool is_plain; // the compiler finds the table, and can choose its copies
+} Program;
+
+enum {
+  GATHERS,
+  ONE_BANK,
+  GENERATOR,
+  LOOK_UP,
+  BYTE_COUNTS,
+  AES,
+  CRC,
+  GAUSSIAN,
+  BILATERAL,
+  PROGRAMS
+};
+
+static const Program programs[PROGRAMS] = {
+    [GATHERS] = {"gathers", "Synthetic: gathers, random", 24 * 2048, 1024, false},
+    [ONE_BANK] = {"one_bank", "Synthetic: gathers, one bank", 24 * 2048, 1024, false},
+    [GENERATOR] = {"generator", "Making a table of 256 words", 256, 1024, false},
+    [LOOK_UP] = {"look_up", "out[i] = table[in[i]]", 65536, 256, true},
+    [BYTE_COUNTS] = {"byte_counts", "Byte histogram", 65536, 1024, true},
+    [AES] = {"aes", "AES-128", 256 * 160, 4096, true},
+    [CRC] = {"sliced_crc32", "CRC-32, slicing by 8", 65536, 8192, true},
+    [GAUSSIAN] = {"blur", "Gaussian, 16×16", 33 * 25 * 256, 512, false},
+    [BILATERAL] = {"bilateral", "Bilateral, 9×9", 40 * 32 * 81, 2044, false},
+};
+
+enum { COMPILERS_CHOICE = 0 };
+
+static Result result_of(Suite *suite, const Program *program, unsigned copies) {
+  return results_read(suite, program->name,
+                      copies ? arena_printf(suite->arena, "copies-%u", copies) : "array");
+}
+
+static double copies_chosen(const Result *result) {
+  const Loop *loop = result_hottest_loop(result);
+  const json_t *first = json_array_get(json_object_get(loop ? loop->remark : NULL, "tables"), 0);
+  return first ? number_at(first, "copies") : 1;
+}
+
+static void add_row(Suite *suite, Table *table, const Program *program, unsigned asked) {
+  const Result result = result_of(suite, program, asked);
+  if (!result.right) return;
+  const double copies = program->is_plain ? copies_chosen(&result) : asked;
+  table_add(table, "%s", asked == 1 ? program->title : "");
+  table_add(table, "%s%.0f", asked ? "" : "chosen: ", copies);
+  table_add_count(table, result.cycles);
+  table_add_count(table, result_total(&result, "conflict_cycles"));
+  table_add_count(table, copies * program->bytes_a_copy);
+  table_add(table, "%.2f", program->elements / result.cycles);
+}
+
+static void print_goals(Suite *suite) {
+  Table table = table_open(suite->arena, "Goals for tables", "<Figure|Measured|Goal|<Verdict");
+  for (const Program *program = programs + GATHERS; program <= programs + ONE_BANK; program++) {
+    const Result result = result_of(suite, program, 8);
+    const double kernel_cycles = result_total(&result, "kernel_cycles");
+    add_figure(&table, arena_printf(suite->arena, "%s: look-ups a kernel cycle", program->title),
+               kernel_cycles > 0 ? program->elements / kernel_cycles : 0, AT_LEAST, 7.99);
+    add_figure(&table, "Their conflict cycles", result_total(&result, "conflict_cycles"), AT_MOST,
+               0);
+  }
+  add_figure(&table, "Cycles to make 8 copies of 256 words",
+             result_of(suite, programs + GENERATOR, 8).cycles, AT_MOST, 350);
+  for (const Program *program = programs + LOOK_UP; program <= programs + CRC; program++) {
+    const double cycles = result_of(suite, program, COMPILERS_CHOICE).cycles;
+    if (program < programs + AES) {
+      add_figure(&table, arena_printf(suite->arena, "%s: elements a cycle", program->title),
+                 program->elements / cycles, AT_LEAST, program == programs + LOOK_UP ? 2 : 1.2);
+    } else {
+      add_figure(&table, arena_printf(suite->arena, "%s: speed-up over 1 copy", program->title),
+                 result_of(suite, program, 1).cycles / cycles, AT_LEAST, 1.01);
+    }
+  }
+  table_print(&table);
+}
+
+void print_replication(Suite *suite) {
+  Table table = table_open(suite->arena, "Replicated tables, set-up included",
+                           "<Program|Copies|Cycles|Conflict cycles|Bytes|Look-ups a cycle");
+  for (const Program *program = programs; program < programs + PROGRAMS; program++) {
+    for (unsigned copies = 1; copies <= 8; copies *= 2) add_row(suite, &table, program, copies);
+    if (program->is_plain) add_row(suite, &table, program, COMPILERS_CHOICE);
+  }
+  table_print(&table);
+  print_goals(suite);
+}
