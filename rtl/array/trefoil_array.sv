@@ -43,7 +43,6 @@ module trefoil_array
   logic          exited[Cells];
   logic          may_access[NumLanes], lane_valid[NumLanes];
   context_word_t port_words[Columns];
-  reg_index_t    port_index[Columns];
   word_t         port_value[Columns], port_b[Columns];
   logic          port_acts[Columns];
 
@@ -53,7 +52,6 @@ module trefoil_array
     localparam int Lane = lane_of(n, Columns);
 
     stage_t     stage;
-    reg_index_t crf_index;
     word_t      crf, b, lane_data;
     logic       acts, accessing, valid;
     access_t    access;
@@ -83,7 +81,6 @@ module trefoil_array
       .north_i      (shown[(Row+Rows-1)%Rows*Columns+Column]),
       .result_o     (results[n]),
       .shown_o      (shown[n]),
-      .crf_index_o  (crf_index),
       .crf_i        (crf),
       .acts_o       (acts),
       .b_o          (b),
@@ -97,13 +94,12 @@ module trefoil_array
 
     if (Row == 0) begin : g_port
       assign port_words[n] = words_i[n];
-      assign port_index[n] = crf_index;
       assign port_acts[n]  = acts;
       assign port_b[n]     = b;
       assign crf           = port_value[n];
     end else begin : g_no_port
       logic unused;
-      assign unused = ^{crf_index, acts, b};
+      assign unused = ^{acts, b};
       assign crf    = '0;
     end
 
@@ -148,7 +144,6 @@ module trefoil_array
     .owns_crf_i(next_owns_crf_i),
     .next_sets_o,
     .step_i,
-    .index_i   (port_index),
     .value_o   (port_value),
     .acts_i    (port_acts),
     .b_i       (port_b),

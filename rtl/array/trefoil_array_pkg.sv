@@ -140,6 +140,7 @@ package trefoil_array_pkg;
 
   // What comes after that step. All are low while the sequencer does not know yet.
   typedef struct packed {
+    logic nears_crf;   // wants_crf rises in the next cycle
     logic wants_crf;   // a step of a phase that owns the CRF
     logic leaves_crf;  // a step of a phase that does not
     logic finished;    // nothing

@@ -1,7 +1,9 @@
 // Joins row 1 of the array to the CRF and to the sequencer's counters.
 //
-// Timing: while decode_i is high, words_i and owns_crf_i describe the next step. Everything else
-//         is combinational in that step.
+// The CRF is read while a step is decoded, which keeps it off the path through the cells.
+//
+// Timing: while decode_i is high, words_i, owns_crf_i and value_o describe the next step. write_o
+//         is combinational in the step that executes, and value_o already shows it.
 module trefoil_array_ports
   import trefoil_pkg::*;
   import trefoil_array_pkg::*;
@@ -13,10 +15,9 @@ module trefoil_array_ports
   input  context_word_t words_i[Columns],
   input  logic          owns_crf_i,
   output logic          next_sets_o,  // the next step has a set, which may yet be skipped
+  output word_t         value_o[Columns],
 
   input  logic          step_i,
-  input  reg_index_t    index_i[Columns],
-  output word_t         value_o[Columns],
   input  logic          acts_i[Columns],
   input  word_t         b_i[Columns],
 
@@ -24,7 +25,6 @@ module trefoil_array_ports
   input  word_t         crf_read_data_i[NumCrfReads],
   output port_write_t   write_o
 );
-  logic               owns_crf_q;
   logic [Columns-1:0] puts_q, sets_q;
   logic [4:0]         aux_q[Columns];
 
@@ -34,7 +34,6 @@ module trefoil_array_ports
   end
 
   always_ff @(posedge clk_i) if (decode_i) begin
-    owns_crf_q <= owns_crf_i;
     for (int c = 0; c < Columns; c++) begin
       puts_q[c] <= words_i[c].op == OpPut && owns_crf_i;
       sets_q[c] <= words_i[c].op == OpSet;
@@ -44,29 +43,31 @@ module trefoil_array_ports
 
   for (genvar p = 0; p < NumCrfReads; p++) begin : g_read
     if (p + NumCrfReads < Columns) begin : g_shared
-      context_word_t word;
-      logic          substitutes, lower_reads_q;
+      logic substitutes, lower_reads;
 
-      assign word        = words_i[p];
-      assign substitutes = word.edge_mode != EdgeNone && word.edge_mode != EdgeTail;
-      always_ff @(posedge clk_i) if (decode_i) begin
-        lower_reads_q <= source_t'(word.write_source) == SrcCrf || word.op != OpConst &&
-            (word.a == SrcCrf || word.b == SrcCrf || word.c == SrcCrf ||
-             substitutes && word.edge_arg == SrcCrf);
-      end
-      assign crf_read_index_o[p] = lower_reads_q ? index_i[p] : index_i[p+NumCrfReads];
-
-      logic unused;
-      assign unused = ^word;
+      assign substitutes = !(words_i[p].edge_mode inside {EdgeNone, EdgeTail});
+      assign lower_reads = source_t'(words_i[p].write_source) == SrcCrf ||
+                           words_i[p].op != OpConst &&
+                           (words_i[p].a == SrcCrf || words_i[p].b == SrcCrf ||
+                            words_i[p].c == SrcCrf || substitutes && words_i[p].edge_arg == SrcCrf);
+      assign crf_read_index_o[p] = words_i[lower_reads ? p : p + NumCrfReads].imm[4:0];
     end else if (p < Columns) begin : g_single
-      assign crf_read_index_o[p] = index_i[p];
+      assign crf_read_index_o[p] = words_i[p].imm[4:0];
     end else begin : g_spare
       assign crf_read_index_o[p] = '0;
     end
   end
 
   for (genvar c = 0; c < Columns; c++) begin : g_value
-    assign value_o[c] = owns_crf_q ? crf_read_data_i[c%NumCrfReads] : '0;
+    localparam int unsigned Port = c % NumCrfReads;
+
+    always_comb begin
+      value_o[c] = '0;
+      if (owns_crf_i && crf_read_index_o[Port] != '0) begin
+        value_o[c] = write_o.puts && write_o.index == crf_read_index_o[Port] ? write_o.data
+                                                                             : crf_read_data_i[Port];
+      end
+    end
   end
 
   always_comb begin
@@ -74,10 +75,7 @@ module trefoil_array_ports
     if (step_i && (puts_q | sets_q) != '0) begin
       for (int c = Columns - 1; c >= 0; c--) begin
         if (acts_i[c] && (puts_q[c] || sets_q[c])) begin
-          write_o = '{
-              puts: puts_q[c], sets: sets_q[c], column: 3'(c), index: aux_q[c],
-              data: b_i[c]
-          };
+          write_o = '{puts: puts_q[c], sets: sets_q[c], column: 3'(c), index: aux_q[c], data: b_i[c]};
         end
       end
     end

@@ -38,8 +38,7 @@ module trefoil_cell
   output word_t         shown_o,
 
   // For the CRF's ports, in row 1.
-  output reg_index_t    crf_index_o,
-  input  word_t         crf_i,
+  input  word_t         crf_i,          // for the step being decoded
   output logic          acts_o,         // the operation is live and not skipped
   output word_t         b_o,
 
@@ -52,10 +51,9 @@ module trefoil_cell
   logic operates_q, live_q;
 
   always_ff @(posedge clk_i) if (decode_i) begin
-    operates_q  <= word_i.op != OpNop;
-    stage_o     <= word_i.stage;
-    live_q      <= flags_i.live[word_i.stage];
-    crf_index_o <= word_i.imm[4:0];
+    operates_q <= word_i.op != OpNop;
+    stage_o    <= word_i.stage;
+    live_q     <= flags_i.live[word_i.stage];
   end
 
   word_t a, b, c, product[2];

@@ -4,8 +4,8 @@
 // flip-flops themselves enter the first, and those from a register file the second. A 4x4 array
 // fills them exactly: 8 and 4 inputs.
 //
-// Timing: while decode_i is high, word_i, flags_i and next_i describe the next step. The operands
-//         follow the links within that step, and are undefined while active_i is low.
+// Timing: while decode_i is high, word_i, flags_i, next_i and crf_i describe the next step. The
+//         operands follow the links within that step, and are undefined while active_i is low.
 module trefoil_cell_operands
   import trefoil_pkg::*;
   import trefoil_array_pkg::*;
@@ -23,13 +23,13 @@ module trefoil_cell_operands
   input  context_word_t word_i,
   input  stage_flags_t  flags_i,
   input  step_t         next_i,
+  input  word_t         crf_i,
 
   input  logic          active_i,
   input  logic          step_i,
   input  word_t         results_i[Rows*Columns],
   input  word_t         west_i,
   input  word_t         north_i,
-  input  word_t         crf_i,
   output word_t         shown_o,
   output word_t         a_o,
   output word_t         b_o,
@@ -44,7 +44,6 @@ module trefoil_cell_operands
   typedef enum logic [1:0] {FromLink, FromWest, FromNorth, FromRegister} origin_e;
 
   typedef struct packed {
-    logic                crf;  // in place of the north
     origin_e             origin;
     logic [LinkBits-1:0] link;
   } route_t;
@@ -53,13 +52,12 @@ module trefoil_cell_operands
     return distance <= Reach || side - distance <= Reach;
   endfunction
 
-  // A source that the cell lacks leads to the constant, which is then zero.
+  // imm and the CRF lead to the constant. So does a source that the cell lacks; it is then zero.
   function automatic route_t route_of(int unsigned source);
     route_t route = '0;
     if (source == 32'(SrcSelf)) route.link = LinkBits'(OwnLink);
     if (source == 32'(SrcWest)) route.origin = FromWest;
     if (source == 32'(SrcNorth)) route.origin = FromNorth;
-    if (source == 32'(SrcCrf) && Row == 0) route = '{1'b1, FromNorth, '0};
     if (source >= 32'(SrcStatic)) route.origin = FromRegister;
     for (int unsigned n = 1; n < Columns; n++) begin
       if (source == 32'(SrcRow) + n - 1 && reaches(n, Columns)) route.link = LinkBits'(OwnLink + n);
@@ -81,9 +79,9 @@ module trefoil_cell_operands
   // Decoding.
 
   typedef struct packed {
-    logic [11:0] imm;  // or zero
-    logic [3:0]  entry;  // of the register file
-    route_t      route;
+    logic [3:0] entry;  // of the register file
+    route_t     route;
+    word_t      constant;
   } selection_t;
 
   // Rotation renames registers; their values stay where they are.
@@ -92,7 +90,9 @@ module trefoil_cell_operands
   endfunction
 
   function automatic selection_t selection(source_t source);
-    return {source == SrcImm ? word_i.imm : '0, renamed(source[3:0]), route_t'(Routes[source])};
+    logic  reads_crf = Row == 0 && source == SrcCrf;
+    word_t constant = Row == 0 && !source[0] ? crf_i : 32'(signed'(word_i.imm));
+    return {renamed(source[3:0]), route_t'(Routes[source]), source == SrcImm || reads_crf ? constant : '0};
   endfunction
 
   function automatic logic beyond_tail();
@@ -101,11 +101,10 @@ module trefoil_cell_operands
            trips <= word_i.edge_arg;
   endfunction
 
-  selection_t   a_q, b_q, c_q, predicate_q, write_q;
-  logic [31:12] b_upper_q;  // a const runs as a mov of its 32 bits
-  logic [3:0]   write_register_q, show_q;
-  logic         writes_q;
-  logic [1:0]   skips_q;    // bit n: skip if the predicate is n
+  selection_t a_q, b_q, c_q, predicate_q, write_q;
+  logic [3:0] write_register_q, show_q;
+  logic       writes_q;
+  logic [1:0] skips_q;  // bit n: skip if the predicate is n
 
   always_ff @(posedge clk_i) if (decode_i) begin
     show_q   <= renamed(word_i.show);
@@ -132,7 +131,7 @@ module trefoil_cell_operands
       b_q         <= selection(b);
       c_q         <= selection(c);
       predicate_q <= selection(word_i.predicate);
-      b_upper_q   <= b != SrcImm ? '0 : word_i.op == OpConst ? word_i[37:18] : {20{word_i.imm[11]}};
+      if (word_i.op == OpConst) b_q.constant[31:12] <= word_i[37:18];  // it runs as a mov
 
       if (word_i.op == OpConst) skips_q <= 2'b00;
       else if (beyond_tail()) skips_q <= 2'b11;
@@ -158,13 +157,13 @@ module trefoil_cell_operands
 
     far[FromLink]     = near[route.link];
     far[FromWest]     = west_i;
-    far[FromNorth]    = Row == 0 && route.crf ? crf_i : north_i;
+    far[FromNorth]    = north_i;
     far[FromRegister] = own;
     return far[route.origin];
   endfunction
 
   function automatic word_t operand(selection_t from);
-    return value_of(from.route, 32'(signed'(from.imm)), registers_q[from.entry]);
+    return value_of(from.route, from.constant, registers_q[from.entry]);
   endfunction
 
   assign shown_o = registers_q[show_q];
@@ -180,13 +179,13 @@ module trefoil_cell_operands
     skipped_o = 'x;
     if (active_i) begin
       a_o       = operand(a_q);
-      b_o       = value_of(b_q.route, {b_upper_q, b_q.imm}, registers_q[b_q.entry]);
+      b_o       = operand(b_q);
       c_o       = operand(c_q);
       skipped_o = skips_q[1'(operand(predicate_q))];
     end
   end
 
   always_ff @(posedge clk_i) if (step_i && writes_q) begin
-    registers_q[write_register_q] <= value_of(write_q.route, 32'(signed'(write_q.imm)), '0);
+    registers_q[write_register_q] <= value_of(write_q.route, write_q.constant, '0);
   end
 endmodule

@@ -79,7 +79,7 @@ module trefoil_accelerator
 
   // From there to the cells.
   progress_t     progress;
-  logic          launch, clear, grant, read, decode, next_owns_crf, next_sets, busy;
+  logic          launch, clear, read, decode, next_owns_crf, next_sets, busy;
   logic [2:0]    phase_index;
   phase_record_t phase;
   logic [8:0]    read_address;
@@ -121,9 +121,7 @@ module trefoil_accelerator
     .slot_o         (slot),
     .launch_o       (launch),
     .clear_o        (clear),
-    .grant_o        (grant),
     .progress_i     (progress),
-    .decode_i       (decode),
     .busy_i         (busy),
     .step_i         (step_o),
     .may_access_i   (may_access),
@@ -197,7 +195,7 @@ module trefoil_accelerator
     .launch_i       (launch),
     .begin_i        (accept),
     .trips_i        (start_i.trips),
-    .grant_i        (grant),
+    .grant_i        (crf_owned_o),
     .progress_o     (progress),
     .phase_index_o  (phase_index),
     .phase_i        (phase),

@@ -1,7 +1,7 @@
 // Answers the core's start, preload and wait, and passes the CRF between core and array.
 //
-// The accelerator's header describes the core's side. Towards the sequencer: grant_o lets it decode
-// a phase that owns the CRF, and the core is held from then until the chain's head or tail is over.
+// The accelerator's header describes the core's side. crf_owned_o also lets the sequencer decode a
+// phase that owns the CRF; the core is held from then until the chain's head or tail is over.
 module trefoil_handover
   import trefoil_pkg::*;
   import trefoil_array_pkg::*;
@@ -35,9 +35,7 @@ module trefoil_handover
 
   output logic        launch_o,
   output logic        clear_o,
-  output logic        grant_o,
   input  progress_t   progress_i,
-  input  logic        decode_i,
   input  logic        busy_i,
   input  logic        step_i,
   input  logic        may_access_i,
@@ -58,7 +56,6 @@ module trefoil_handover
   assign clear_o  = rst_i || abort_i || waiting && chain_over;
 
   assign waiting     = mode_o == ModeTail || mode_o == ModeDetached && wait_i;
-  assign grant_o     = mode_o == ModeHead || waiting;
   assign in_flight_o = mode_o == ModeDetached || crf_owned_o;
   assign ready_o     = mode_o == ModeDetached && !busy_i && settled_i &&
                        (progress_i.wants_crf || progress_i.finished);
@@ -94,7 +91,7 @@ module trefoil_handover
           trap_o = '{valid: 1'b1, cause: CauseLoopBusy, value: image_i};
         end else if (waiting && chain_over) begin
           {mode_d, done_o, trap_o} = {ModeIdle, 1'b1, fault_i};
-        end else if (decode_i && progress_i.wants_crf) begin
+        end else if (waiting && (progress_i.nears_crf || progress_i.wants_crf)) begin
           mode_d = ModeTail;
         end
       end

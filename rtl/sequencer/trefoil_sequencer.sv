@@ -103,9 +103,10 @@ module trefoil_sequencer
                         : ends_pass                        ? record_q.address
                                                            : address_q + 1'b1;
 
+  // Opened even when the chain cannot move on yet, since next_sets_i comes too late to wait for.
   trefoil_iterations u_iterations (
     .clk_i,
-    .open_i        (opens),
+    .open_i        (state_q == Between || leaves),
     .repeat_i      (phase_i.phase.repeat_mode),
     .step_minus_1_i(phase_i.phase.step_minus_1),
     .last_stage_i  (phase_i.phase.last_stage),
@@ -171,6 +172,7 @@ module trefoil_sequencer
   end
 
   assign progress_o = '{
+      nears_crf: opens && phase_i.phase.owns_crf,
       wants_crf: state_q == Running && phase.owns_crf,
       leaves_crf: state_q == Running && !phase.owns_crf,
       finished: state_q == Finished

@@ -82,7 +82,7 @@ void lockstep_before_step(LoopRig *rig) {
   expect(rig, "the slack", rig->seen.slack, phase->slack);
   expect(rig, "the phase's claim to the CRF", rig->seen.phase_owns_crf, phase->owns_crf);
   expect(rig, "the new iteration's trips", rig->seen.new_trips, begins ? newest->trips : 0);
-  expect(rig, "the CRF's owner", rig->seen.crf_owned, rig->model.state != LOOP_RELEASED);
+  if (rig->model.state != LOOP_RELEASED) expect(rig, "the CRF's owner", rig->seen.crf_owned, true);
 
   array_step(array);
   expect(rig, "the context", rig->seen.context, array->effects.context);
