@@ -1,0 +1,116 @@
+// Every operation that computes, at the edges of its operands' ranges.
+#include "loop_rig.h"
+#include <criterion/criterion.h>
+
+enum { IMAGE = MAP_SRAM_BASE, CONTEXTS = 6, REGISTER_A = 1, REGISTER_RESULT = 4 };
+
+static const uint32_t minus_1 = 0xffffffff, lowest = 0x80000000, highest = 0x7fffffff;
+
+static LoopRig *rig;
+
+static void begin(void) {
+  rig = loop_rig_open();
+  rig->calm = true;
+}
+
+static void end(void) { loop_rig_close(rig); }
+
+TestSuite(cell_operations, .init = begin, .fini = end);
+
+// The first cell fetches three operands from the CRF, operates, and puts the result back.
+static void configure(Op op, unsigned aux) {
+  ContextWord words[CONTEXTS * MACHINE_MAX_CELLS] = {0};
+  size_t cells = machine_cells(&rig->machine);
+  for (uint16_t n = 0; n < 3; n++) {
+    words[n * cells] =
+        (ContextWord){.imm = REGISTER_A + n, .write_source = SRC_CRF, .write_register = n};
+  }
+  words[3 * cells] = (ContextWord){
+      .op = op, .aux = aux, .a = SRC_STATIC, .b = SRC_STATIC + 1, .c = SRC_STATIC + 2};
+  words[5 * cells] = (ContextWord){.op = OP_PUT, .aux = REGISTER_RESULT, .b = SRC_SELF};
+  Phase phase = {
+      .contexts = CONTEXTS, .stages = 1, .end_context = CONTEXTS - 1, .step = 1, .owns_crf = true};
+  loop_rig_flush(rig);
+  loop_rig_place(rig, IMAGE, &(LoopConfig){1, {phase}, CONTEXTS, words});
+}
+
+static uint32_t operate(uint32_t a, uint32_t b, uint32_t c) {
+  loop_rig_set(rig, REGISTER_A, a);
+  loop_rig_set(rig, REGISTER_A + 1, b);
+  loop_rig_set(rig, REGISTER_A + 2, c);
+  if (loop_rig_start(rig, IMAGE, 0) || loop_rig_wait(rig)) cr_assert_fail("the loop traps");
+  return rig->crf[REGISTER_RESULT];
+}
+
+// Worked out from docs/configuration.md, so that RTL and model cannot agree on a mistake.
+Test(cell_operations, give_what_the_manual_says) {
+  const struct {
+    Op op;
+    uint32_t aux, a, b, c, result;
+  } cases[] = {
+      {OP_MOV, 7, 1, lowest, 3, lowest},
+      {OP_ADD, 0, highest, 1, 0, lowest},
+      {OP_ADD, 31, 5, 3, 0, 0x80000005},
+      {OP_ADD_SHR, 31, 1, lowest, 0, 2},
+      {OP_ADD_SRA, 31, 1, lowest, 0, 0},
+      {OP_SUB, 4, 0, 1, 0, 0xfffffff0},
+      {OP_AND, 8, 0xff0, minus_1, 0, 0xf00},
+      {OP_AND_SHR, 24, minus_1, lowest, 0, 0x80},
+      {OP_ANDN, 4, 0xfff, 0xf, 0, 0xf0f},
+      {OP_OR, 16, 1, 0x18000, 0, 0x80000001},
+      {OP_OR_SHR, 1, 1, lowest, 0, 0x40000001},
+      {OP_XOR, 1, 3, minus_1, 0, 0xfffffffd},
+      {OP_XOR_SHR, 28, 1, minus_1, 0, 0xe},
+      {OP_XOR_ROR, 4, 1, 0x1f, 0, 0xf0000000},
+      {OP_SHL, 0, 0, 3, 63, lowest},
+      {OP_SHL, 0, 0, 3, 32, 3},
+      {OP_SHR, 0, 0, lowest, 31, 1},
+      {OP_SRA, 0, 0, lowest, 31, minus_1},
+      {OP_ROR, 0, 0, 0x12345678, 8, 0x78123456},
+      {OP_SEXT8, 9, 0, 0x180, 0, 0xffffff80},
+      {OP_SEXT8, 0, 0, 0xffffff7f, 0, 0x7f},
+      {OP_SEXT16, 0, 0, 0x18000, 0, 0xffff8000},
+      {OP_SAT8, 1, 0, 511, 0, 255},
+      {OP_SAT8, 1, 0, 512, 0, 255},
+      {OP_SAT8, 1, 0, 508, 0, 254},
+      {OP_SAT8, 31, 0, minus_1, 0, 0},
+      {OP_MIN, 0, lowest, highest, 0, lowest},
+      {OP_MAX, 0, lowest, highest, 0, highest},
+      {OP_MINU, 0, lowest, highest, 0, highest},
+      {OP_MAXU, 0, lowest, highest, 0, lowest},
+      {OP_ABSDIFF, 0, lowest, highest, 0, minus_1},
+      {OP_ABSDIFF, 0, 2, minus_1, 0, 3},
+      {OP_EQ, 0, lowest, 0, 0, 0},
+      {OP_NE, 0, lowest, 0, 0, 1},
+      {OP_LT, 0, lowest, highest, 0, 1},
+      {OP_GE, 0, lowest, lowest, 0, 1},
+      {OP_LTU, 0, lowest, highest, 0, 0},
+      {OP_GEU, 0, 0, minus_1, 0, 0},
+      {OP_MULADD, 0, 7, minus_1, minus_1, 8},
+      {OP_MULH, 0, 0, lowest, lowest, 0x40000000},
+      {OP_MULH, 0, 0, minus_1, 1, minus_1},
+      {OP_MULHU, 0, 0, minus_1, minus_1, 0xfffffffe},
+  };
+  for (size_t n = 0; n < sizeof cases / sizeof *cases; n++) {
+    if (!machine_can_do(&rig->machine, 0, cases[n].op)) continue;
+    configure(cases[n].op, cases[n].aux);
+    uint32_t result = operate(cases[n].a, cases[n].b, cases[n].c);
+    cr_expect_eq(result, cases[n].result, "case %zu, %s: %#x, but should be %#x", n,
+                 op_info(cases[n].op)->mnemonic, result, cases[n].result);
+  }
+}
+
+Test(cell_operations, agree_with_the_model_on_every_pair_of_edge_values) {
+  const uint32_t edges[] = {0,     1,      31,      32,     0x7f,       0x80,
+                            0x100, 0x8000, highest, lowest, 0xffff7fff, minus_1};
+  const size_t count = sizeof edges / sizeof *edges;
+  for (Op op = OP_MOV; op <= OP_MULHU; op++) {
+    bool shifts = (op >= OP_ADD && op <= OP_XOR_ROR) || op == OP_SAT8;
+    for (unsigned aux = shifts ? 0 : 31; aux < 32; aux = aux == 0 ? 1 : aux + 15) {
+      configure(op, aux);
+      for (size_t n = 0; n < count * count; n++)
+        operate(edges[n / count], edges[n % count], edges[n / count]);
+    }
+  }
+  cr_assert_gt(rig->steps, (OP_MULHU - OP_MOV) * count * count * CONTEXTS);
+}
