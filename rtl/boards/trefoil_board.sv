@@ -16,7 +16,7 @@ module trefoil_board
   parameter logic [35:0] Multipliers  = '1,
   parameter int unsigned Contexts     = 512,
   parameter int unsigned BankKib      = 32,
-  parameter int unsigned CodeKib      = 96,
+  parameter int unsigned CodeKib      = 64,
   parameter int unsigned ClocksPerBit = 40
 ) (
   input  logic clk_i,

@@ -6,7 +6,7 @@ module trefoil_ulx3s #(
   parameter logic [35:0] Multipliers = '1,
   parameter int unsigned Contexts    = 512,
   parameter int unsigned BankKib     = 32,
-  parameter int unsigned CodeKib     = 96
+  parameter int unsigned CodeKib     = 64
 ) (
   input  logic clk_25mhz_i,
   input  logic reset_button_i,

@@ -5,7 +5,8 @@ SYNTH_SCRIPTS := $(addprefix scripts/synth/,check.ys ecp5.ys wide_mux.v)
 BOARD_SOURCES := $(RTL_SOURCES) $(patsubst %,rtl/boards/trefoil_%.sv,\
   board_pkg serial_receiver serial_transmitter boot_loader call_port board)
 BOARD_PARAMETERS := $(filter-out OutsideMib=%,$(RTL_PARAMETERS))
-BOARD_MACHINE    := BUILD=build/ulx3s BANK_KIB=32 CODE_KIB=96 OUTSIDE_MIB=0
+BOARD_BUILD      := build/ulx3s
+BOARD_MACHINE    := BUILD=$(BOARD_BUILD) BANK_KIB=32 CODE_KIB=64 OUTSIDE_MIB=0
 
 # $(call elaborate,TOP,PARAMETERS,OPTIONS AND FILES) is the start of a Yosys script. The WebAssembly
 # build has no threads.
@@ -55,3 +56,8 @@ $(BUILD)/fpga/trefoil.config: $(BUILD)/fpga/trefoil.json rtl/boards/ulx3s.lpf
 
 $(BUILD)/fpga/trefoil.bit: $(BUILD)/fpga/trefoil.config
 	@$(SYNTH_TOOL) ecppack --compress $< $@
+
+.PHONY: test-netlist
+test-netlist: ## run a program on the board's synthesised netlist, and compare with the RTL
+	$(MAKE) $(BOARD_MACHINE) $(BOARD_BUILD)/fpga/trefoil.json
+	NETLIST=$(BOARD_BUILD)/fpga/trefoil.json $(MAKE) $(BOARD_MACHINE) ONLY=tb/netlist test

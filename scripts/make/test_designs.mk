@@ -47,3 +47,6 @@ MEMORY_UNITS_SOURCES := tb/rtl/memory/memory_units.vlt \
 
 $(eval $(call test_design,memory_units,$(MEMORY_UNITS_SOURCES),,tb/rtl/memory tb/rtl/table,\
   $(patsubst %,tb/rtl/memory/%.c,unit accesses rig)))
+$(eval $(call test_design,trefoil_board,tb/rtl/boards/trefoil_board.vlt $(BOARD_SOURCES),\
+  $(BOARD_PARAMETERS) ClocksPerBit=4,tb/rtl/boards))
+$(BUILD)/obj/trefoil_board/all.o: DESIGN_OPTIMISE := -O1

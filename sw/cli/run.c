@@ -2,6 +2,7 @@
 #include "cli/run_options.h"
 #include "cli/run_progress.h"
 #include "sim/run/faults.h"
+#include "sim/run/on_board.h"
 #include "sim/run/on_model.h"
 #include "sim/run/stats.h"
 #include "sim/wave/layout.h"
@@ -32,7 +33,8 @@ static const char help[] =
     "  --wave FILE.fst     write a waveform, and a GTKWave layout for it in FILE.gtkw\n"
     "  --wave-cycles A:B   only from cycle A up to cycle B; either may be left out\n"
     "  --wave-loop LOOP    only while this loop runs: FILE:LINE, or the name of its function\n"
-    "  --seed N            power up with random bits in every register, not zeros\n\n"
+    "  --seed N            power up with random bits in every register, not zeros\n"
+    "  --port DEVICE       run on a board instead, through this serial port\n\n"
     "Status 124 means that the cycle limit was reached; 125 a fault in the program, a mismatch\n"
     "between RTL and model, or an unusable program file.\n\n"
     "Example:\n"
@@ -164,6 +166,23 @@ static int execute(Run *run, RunOptions *options) {
   return status;
 }
 
+static int execute_on_board(Run *run, Program *program, const RunOptions *options) {
+  BoardRun board;
+  const char *failure = board_run_open(&board, run, program, options->port);
+  catch_signals();
+  while (!failure && run->state == RUN_GOING && !caught_signal) failure = board_run_poll(&board);
+  board_run_close(&board);
+
+  if (caught_signal) return STATUS_SIGNAL + caught_signal;
+  if (failure) {
+    command_error(&run_command, "cannot run %s on %s: %s", options->arguments[0], options->port,
+                  failure);
+  } else if (run->state != RUN_EXITED) {
+    command_error(&run_command, "fault on the board: %s", run->message);
+  }
+  return failure || run->state != RUN_EXITED ? STATUS_FAULT : run->status;
+}
+
 static int run_main(int argc, char **argv) {
   RunOptions options;
   if (!run_options_parse(&options, argc, argv)) return STATUS_USAGE;
@@ -182,7 +201,7 @@ static int run_main(int argc, char **argv) {
     command_error(&run_command, "cannot run %s: %s", path, refusal);
   } else {
     Run *run = run_create(&program, &machine, options.arguments);
-    status = execute(run, &options);
+    status = options.port ? execute_on_board(run, &program, &options) : execute(run, &options);
     run_destroy(run);
   }
   program_close(&program);

@@ -6,15 +6,11 @@
 #include <string.h>
 
 static const struct option known[] = {
-    {"model", no_argument, NULL, 'm'},
-    {"summary", no_argument, NULL, 'S'},
-    {"stats", required_argument, NULL, 's'},
-    {"max-cycles", required_argument, NULL, 'c'},
-    {"wave", required_argument, NULL, 'w'},
-    {"wave-cycles", required_argument, NULL, 'r'},
-    {"wave-loop", required_argument, NULL, 'l'},
-    {"seed", required_argument, NULL, 'x'},
-    {NULL, 0, NULL, 0},
+    {"model", no_argument, NULL, 'm'},           {"summary", no_argument, NULL, 'S'},
+    {"stats", required_argument, NULL, 's'},     {"max-cycles", required_argument, NULL, 'c'},
+    {"wave", required_argument, NULL, 'w'},      {"wave-cycles", required_argument, NULL, 'r'},
+    {"wave-loop", required_argument, NULL, 'l'}, {"seed", required_argument, NULL, 'x'},
+    {"port", required_argument, NULL, 'p'},      {NULL, 0, NULL, 0},
 };
 
 // Returns what follows the digits, if there are any and they fit; otherwise `text`.
@@ -47,6 +43,7 @@ static bool take_option(RunOptions *options, int letter, const char *word) {
   case 's': options->stats_path = optarg; return true;
   case 'w': options->wave_path = optarg; return true;
   case 'l': options->wave_loop = optarg; return true;
+  case 'p': options->port = optarg; return true;
   case 'r': return parse_range(optarg, &options->window);
   case 'c': return parse_count("max-cycles", optarg, &options->max_cycles);
   case 'x': return parse_count("seed", optarg, &options->seed);
@@ -62,6 +59,9 @@ static const char *find_contradiction(const RunOptions *options) {
     return "--wave-cycles and --wave-loop need --wave FILE.fst";
   if (options->model && options->wave_path)
     return "the model has no signals; --wave needs the RTL, so leave out --model";
+  bool simulates = options->model || options->summary || options->stats_path ||
+                   options->wave_path || options->seed || options->max_cycles != UINT64_MAX;
+  if (options->port && simulates) return "--port runs on a board, and takes no other option";
   return NULL;
 }
 

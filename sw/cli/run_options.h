@@ -5,7 +5,7 @@
 
 typedef struct {
   bool model, summary;
-  const char *stats_path, *wave_path, *wave_loop;
+  const char *stats_path, *wave_path, *wave_loop, *port;
   uint64_t max_cycles, seed;
   WaveWindow window;
   const char *const *arguments; // the program, then its own

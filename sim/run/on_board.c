@@ -1,0 +1,127 @@
+#include "sim/run/on_board.h"
+#include "host/host_map.h"
+#include <string.h>
+#include <time.h>
+
+enum { REGISTER_A0 = 10, REGISTER_A1 = 11, STOP_POLLS = 100, NS_PER_SECOND = 1000000000 };
+
+// The registers from HOST_CONTROL, and those from BOOT_CALL_STATUS.
+typedef struct {
+  uint32_t signature, machine_id, code_bytes, sram_bytes;
+} Identity;
+
+typedef struct {
+  uint32_t status, operation, argument, pc;
+} Call;
+
+static int64_t now_ns(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (int64_t)now.tv_sec * NS_PER_SECOND + now.tv_nsec;
+}
+
+static bool in_sram(const BoardRun *board, uint32_t address, uint32_t count) {
+  return (uint64_t)(address - MAP_SRAM_BASE) + count <= board->sram_bytes;
+}
+
+static bool read_sram(void *context, uint32_t address, void *bytes, uint32_t count) {
+  BoardRun *board = context;
+  return in_sram(board, address, count) &&
+         boot_link_read(&board->link, address - MAP_SRAM_BASE + HOST_SRAM, bytes, count);
+}
+
+static bool write_sram(void *context, uint32_t address, const void *bytes, uint32_t count) {
+  BoardRun *board = context;
+  return in_sram(board, address, count) &&
+         boot_link_write(&board->link, address - MAP_SRAM_BASE + HOST_SRAM, bytes, count);
+}
+
+static const char *check_machine(BoardRun *board, Program *program) {
+  Identity identity;
+  if (!boot_link_read(&board->link, HOST_CONTROL, &identity, sizeof identity) ||
+      identity.signature != HOST_SIGNATURE) {
+    return "it is no Trefoil";
+  }
+  Machine machine = machine_built();
+  if (identity.machine_id != machine_id(&machine)) {
+    return "its bitstream is for another machine; compile and run with the trefoil command that "
+           "'make fpga' built beside it";
+  }
+  board->sram_bytes = identity.sram_bytes;
+  machine.code_bytes = identity.code_bytes;
+  machine.outside_bytes = 0;
+  return program_check_fit(program, &machine);
+}
+
+static bool control_is_set(BoardRun *board, uint32_t control_register) {
+  uint8_t value = 0;
+  return boot_link_read(&board->link, HOST_CONTROL + control_register, &value, 1) && value;
+}
+
+static bool stop(BoardRun *board) {
+  boot_link_store(&board->link, HOST_CONTROL + CONTROL_RUN, 0);
+  for (unsigned n = 0; n < STOP_POLLS; n++) {
+    if (control_is_set(board, CONTROL_STOPPED)) return true;
+  }
+  return false;
+}
+
+static bool load_segment(BoardRun *board, const Segment *segment) {
+  uint8_t *bytes = arena_alloc(&board->run->arena, segment->bytes);
+  memcpy(bytes, segment->contents, segment->content_bytes);
+  if (segment->address >= MAP_SRAM_BASE)
+    return write_sram(board, segment->address, bytes, segment->bytes);
+  return boot_link_write(&board->link, segment->address - MAP_CODE_BASE + HOST_CODE, bytes,
+                         segment->bytes);
+}
+
+static const char *boot(BoardRun *board, Program *program) {
+  const char *refusal = check_machine(board, program);
+  if (refusal) return refusal;
+  if (!stop(board)) return "its core does not stop";
+  for (size_t n = 0; n < program->segment_count; n++) {
+    if (!load_segment(board, &program->segments[n])) return "it refuses part of the program";
+  }
+  // A start that had to be repeated is refused the second time, so only the outcome counts.
+  boot_link_store(&board->link, HOST_CONTROL + CONTROL_RUN, 1);
+  board->started_ns = now_ns();
+  return control_is_set(board, CONTROL_RUN) ? NULL : "its core does not start";
+}
+
+const char *board_run_open(BoardRun *board, Run *run, Program *program, const char *device) {
+  *board = (BoardRun){.run = run};
+  run->host.memory = (TargetMemory){board, read_sram, write_sram};
+  boot_link_open(&board->link, device);
+  const char *refusal = boot(board, program);
+  return board->link.failure ? board->link.failure : refusal;
+}
+
+const char *board_run_poll(BoardRun *board) {
+  Run *run = board->run;
+  BootLink *link = &board->link;
+  Call call = {0};
+  if (!boot_link_read(link, BOOT_CALL_STATUS, &call, sizeof call)) return link->failure;
+  if (!(call.status & 1)) {
+    // A reset stops the core without a word.
+    bool running = control_is_set(board, CONTROL_RUN);
+    return running || link->failure ? link->failure : "the board was reset";
+  }
+
+  run->model->pc = call.pc;
+  run->model->x[REGISTER_A0] = call.operation;
+  run->model->x[REGISTER_A1] = call.argument;
+  run->counters.cycles =
+      (uint64_t)(now_ns() - board->started_ns) / (NS_PER_SECOND / HOST_TICKS_PER_SECOND);
+  bool handled = run_at_host_call(run);
+  uint32_t result = handled ? run_host_call(run) : 0;
+  if (run->state == RUN_GOING) {
+    boot_link_store(link, BOOT_CALL_RESULT, result);
+    boot_link_store(link, BOOT_CALL_ANSWER, (call.status & ~1U) | handled);
+  }
+  return link->failure;
+}
+
+void board_run_close(BoardRun *board) {
+  if (board->started_ns) boot_link_store(&board->link, HOST_CONTROL + CONTROL_RUN, 0);
+  boot_link_close(&board->link);
+}

@@ -1,0 +1,143 @@
+// `trefoil run --port`, over a pseudo-terminal, against the board's RTL.
+#include "arch/machine.h"
+#include "sim/rtl/verilated_design.h"
+#include "tb/support/board_rig.h"
+#include "tb/support/dice.h"
+#include <criterion/criterion.h>
+#include <signal.h>
+#include <string.h>
+
+enum { CLOCKS_PER_BIT = 4, STATUS_FAULT = 125, CONSOLE_STATUS = 42 };
+
+extern const VerilatedDesign trefoil_board;
+
+static Simulation *simulation;
+static uint8_t *clock_pin, *reset_pin, *receive_pin, *transmit_pin;
+static BoardRig rig;
+
+static uint8_t *pin(const char *name) {
+  uint8_t *signal = trefoil_board.signal(simulation, "TOP", name, NULL);
+  cr_assert(signal, "the board has no %s", name);
+  return signal;
+}
+
+static bool cycle(void *board, bool receive, bool reset) {
+  *receive_pin = receive;
+  *reset_pin = reset;
+  *clock_pin = 0;
+  trefoil_board.evaluate(board);
+  *clock_pin = 1;
+  trefoil_board.evaluate(board);
+  return *transmit_pin;
+}
+
+static void power_up(void) {
+  simulation = trefoil_board.open((unsigned)test_setting("SEED", 1));
+  clock_pin = pin("clk_i");
+  reset_pin = pin("rst_i");
+  receive_pin = pin("receive_i");
+  transmit_pin = pin("transmit_o");
+  *pin("abort_i") = 0;
+  rig = board_rig_open(simulation, cycle, CLOCKS_PER_BIT);
+}
+
+static void power_down(void) {
+  board_rig_close(&rig);
+  trefoil_board.close(simulation);
+}
+
+TestSuite(board, .init = power_up, .fini = power_down);
+
+static const char *console(void) {
+  return compile(WORDS("tb/rtl/boards/programs/console.c", "-Os", "--no-offload"));
+}
+
+// The input has the bytes that frames must escape.
+static void expect_console_works(const char *program) {
+  const char *input = "plain \xc0\xdb\xdc\xdd\xdb\xdc and \r\n\x11\x13\x03 control";
+  Outcome run = board_rig_run(&rig, program, WORDS("two words"), input);
+  cr_assert_eq(run.status, CONSOLE_STATUS, "status %d: %s", run.status, run.err);
+  cr_assert_str_eq(run.out, input);
+  cr_assert_str_eq(run.err, "two words");
+}
+
+static void expect_failure(Outcome run, const char *words) {
+  cr_assert_eq(run.status, STATUS_FAULT, "status %d: %s", run.status, run.err);
+  cr_assert(strstr(run.err, words), "'%s' is missing from: %s", words, run.err);
+}
+
+Test(board, runs_a_phased_loop_in_the_cycles_that_the_simulator_counts) {
+  Machine machine = machine_built();
+  if (machine.rows != 4 || machine.columns != 4) cr_skip_test("the loop is mapped for 4x4");
+  const char *program =
+      compile(WORDS("tb/rtl/boards/programs/lookup.c", "tb/rtl/boards/programs/lookup.loop"));
+  Outcome run = board_rig_run(&rig, program, NULL, NULL);
+  cr_assert_eq(run.status, 0, "%s%s", run.out, run.err);
+  cr_assert_str_eq(run.out, run_on(ON_RTL, program, NULL).out);
+}
+
+Test(board, repeats_what_the_line_corrupts_or_loses) {
+  rig.to_board = (LineFaults){.flip_every = 2903, .drop_every = 4801};
+  rig.from_board = (LineFaults){.flip_every = 397};
+  expect_console_works(console());
+  cr_assert_gt(rig.to_board.bytes, rig.to_board.drop_every);
+  cr_assert_gt(rig.from_board.bytes, rig.from_board.flip_every);
+}
+
+Test(board, takes_a_new_upload_after_an_interrupted_one_and_after_noise) {
+  const char *program = console();
+  rig.signal = SIGKILL;
+  rig.signal_at = 700;
+  cr_assert_eq(board_rig_run(&rig, program, WORDS("never"), NULL).status, 128 + SIGKILL);
+
+  Dice dice = {test_setting("SEED", 1)};
+  uint8_t noise[300];
+  for (size_t n = 0; n < sizeof noise; n++) noise[n] = (uint8_t)dice_word(&dice);
+  board_rig_send(&rig, noise, sizeof noise);
+  expect_console_works(program);
+}
+
+Test(board, gives_up_on_a_line_that_damages_every_block) {
+  rig.to_board.flip_every = 7;
+  expect_failure(board_rig_run(&rig, console(), NULL, NULL), "the line damages every request");
+}
+
+Test(board, says_when_nothing_answers) {
+  rig.to_board.drop_every = 1;
+  expect_failure(board_rig_run(&rig, console(), NULL, NULL), "is the bitstream loaded?");
+}
+
+static void expect_trap(const char *program, const char *argument, const char *words) {
+  Outcome run = board_rig_run(&rig, program, WORDS(argument), NULL);
+  expect_failure(run, "fault on the board");
+  cr_assert(strstr(run.out, words), "'%s' is missing from: %s", words, run.out);
+}
+
+Test(board, reports_traps) {
+  const char *program = console();
+  expect_trap(program, "break", "mcause 0x00000003");
+  expect_trap(program, "peripheral", "mtval 0x40000000");
+}
+
+// The first run measures how long the upload is, so that the others are cut off once they spin.
+Test(board, ends_a_run_on_a_signal_or_a_reset) {
+  const char *program = console();
+  expect_console_works(program);
+  const uint64_t run_bytes = rig.to_board.bytes;
+
+  rig.signal = SIGINT;
+  rig.signal_at = rig.to_board.bytes + run_bytes + 2000;
+  cr_assert_eq(board_rig_run(&rig, program, WORDS("spin"), NULL).status, 128 + SIGINT);
+  rig.reset_at = rig.to_board.bytes + run_bytes + 2000;
+  expect_failure(board_rig_run(&rig, program, WORDS("spin"), NULL), "the board was reset");
+}
+
+Test(board, refuses_what_is_no_port_and_options_of_the_simulator) {
+  const char *program = console(), *file = scratch_text("not a port", "kept");
+  expect_failure(trefoil(WORDS("run", "--port", file, program)), "it is not a serial port");
+  cr_assert_str_eq(file_contents(file, NULL), "kept");
+  expect_failure(trefoil(WORDS("run", "--port", scratch_path("absent"), program)), "No such file");
+
+  Outcome mixed = trefoil(WORDS("run", "--port", rig.device, "--summary", program));
+  cr_assert(mixed.status != 0 && strstr(mixed.err, "takes no other option"), "%s", mixed.err);
+}
