@@ -71,10 +71,10 @@ unsigned source_of_instruction(const Program *program, uint32_t pc,
   return count;
 }
 
-SourcePlace source_of_remark(const json_t *object) {
-  return (SourcePlace){json_string_value(json_object_get(object, "file")),
-                       (unsigned)json_integer_value(json_object_get(object, "line")),
-                       json_string_value(json_object_get(object, "function"))};
+SourcePlace source_of_remark(const json_t *remark) {
+  return (SourcePlace){json_string_value(json_object_get(remark, "file")),
+                       (unsigned)json_integer_value(json_object_get(remark, "line")),
+                       json_string_value(json_object_get(remark, "function"))};
 }
 
 SourcePlace source_of_loop(const Program *program, uint32_t image) {

@@ -79,13 +79,20 @@ static const char *read_text(Arena *arena, const char *path) {
   return text && strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
 }
 
+// Clang records a path relative to the part that it shares with the compilation's directory.
+static const char *find_source(Arena *arena, const char *directory, const char *file) {
+  const char *text = NULL, *end = directory && *file != '/' ? strchr(directory, '\0') : NULL;
+  for (; end && !text; end = memrchr(directory, '/', (size_t)(end - directory))) {
+    text =
+        read_text(arena, arena_printf(arena, "%.*s/%s", (int)(end - directory), directory, file));
+  }
+  return text ? text : read_text(arena, file);
+}
+
 void page_source(Page *page, const char *file, unsigned first_line, unsigned last_line) {
   if (!file || first_line == 0) return;
   Arena arena = {0};
-  const char *directory = source_directory(page->program), *text = NULL;
-  if (directory && *file != '/')
-    text = read_text(&arena, arena_printf(&arena, "%s/%s", directory, file));
-  if (!text) text = read_text(&arena, file);
+  const char *text = find_source(&arena, source_directory(page->program), file);
   if (text) page_put(page, "<pre class=source>");
   for (unsigned line = 1; text && *text && line <= last_line; line++) {
     size_t length = strcspn(text, "\r\n");

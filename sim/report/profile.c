@@ -70,7 +70,10 @@ static LoopCycles *loop_around(Profile *profile, SourcePlace place) {
   return best;
 }
 
-static void add_instruction(Page *page, Profile *profile, uint32_t pc, double cycles) {
+// Returns its loop. An instruction that the optimiser left without a line shares that of the one
+// before.
+static LoopCycles *add_instruction(Page *page, Profile *profile, uint32_t pc, double cycles,
+                                   LoopCycles *before) {
   SourcePlace places[SOURCE_MAX_INLINING];
   unsigned count = source_of_instruction(page->program, pc, places);
   FunctionCycles *function = function_named(page, profile, places[0].function);
@@ -79,12 +82,13 @@ static void add_instruction(Page *page, Profile *profile, uint32_t pc, double cy
   if (instruction && (*instruction & OPCODE_MASK) == ISA_OPCODE_LOOP) {
     function->waiting += cycles;
     profile->waiting += cycles;
-    return;
+    return before;
   }
   function->core += cycles;
-  LoopCycles *loop = NULL;
+  LoopCycles *loop = places[0].file && places[0].line == 0 ? before : NULL;
   for (unsigned n = 0; n < count && !loop; n++) loop = loop_around(profile, places[n]);
   if (loop) loop->core += cycles;
+  return loop;
 }
 
 static int descending(double a, double b) { return (a < b) - (a > b); }
@@ -109,8 +113,10 @@ Profile profile_gather(Page *page) {
     const json_t *stretch = json_array_get(stretches, n),
                  *cycles = json_object_get(stretch, "cycles");
     uint32_t pc = (uint32_t)json_integer_value(json_object_get(stretch, "pc"));
+    LoopCycles *loop = NULL;
     for (uint32_t k = 0; k < json_array_size(cycles); k++)
-      add_instruction(page, &profile, pc + 4 * k, json_number_value(json_array_get(cycles, k)));
+      loop = add_instruction(page, &profile, pc + 4 * k,
+                             json_number_value(json_array_get(cycles, k)), loop);
   }
   if (profile.functions)
     qsort(profile.functions, profile.function_count, sizeof *profile.functions,

@@ -6,12 +6,11 @@
 // These keep a page under 5 MB, whatever the program and however long it ran.
 enum { MAX_FUNCTIONS = 20, MAX_CORE_LOOPS = 10, MAX_ARRAY_LOOPS = 60, MAX_DRAWN_CELLS = 12000 };
 
-#define EMBED(name, path)                                                                          \
-  extern const char name[];                                                                        \
-  __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection")
-
-EMBED(report_css, "sim/report/report.css");
-EMBED(report_js, "sim/report/report.js");
+extern const char report_css[], report_js[];
+__asm__(".pushsection .rodata\n"
+        "report_css: .incbin \"sim/report/report.css\"\n.byte 0\n"
+        "report_js: .incbin \"sim/report/report.js\"\n.byte 0\n"
+        ".popsection");
 
 const char *report_check_stats(const Program *program, const json_t *stats) {
   if (json_integer_value(json_object_get(stats, "format")) != 1 ||

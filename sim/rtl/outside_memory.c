@@ -39,7 +39,8 @@ static void serve_reads(OutsideMemory *memory, const AxiRequest *request, AxiRes
     *burst = (Burst){request->araddr, request->arlen + 1, OUTSIDE_LATENCY_CYCLES, false};
     response->arready = 0;
   }
-  if (burst->delay > 0 && --burst->delay > 0) return;
+  if (burst->delay > 0) burst->delay--;
+  if (burst->delay > 0) return;
   if (response->rvalid && !request->rready) return;
   response->rvalid = burst->words_left > 0;
   response->arready = !response->rvalid;

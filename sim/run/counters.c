@@ -15,6 +15,7 @@ static LoopCounters *find_or_add(Counters *counters, uint32_t image) {
   loop->image = image;
   loop->access_conflicts =
       ARENA_NEW(&counters->arena, uint64_t, counters->machine.contexts *MACHINE_LANES);
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
   ARENA_PUSH(&counters->arena, counters->loops, counters->loop_count, loop);
   return loop;
 }

@@ -57,10 +57,11 @@ static json_t *read_stats(const char *path, Program *program) {
     refusal = strerror(errno);
   } else if (status.st_size >> 20 >= MAX_STATS_MIB) {
     refusal = arena_printf(&program->arena, "it is too large: the limit is %d MiB", MAX_STATS_MIB);
-  } else if ((stats = json_load_file(path, 0, &error)) == NULL) {
-    refusal = arena_printf(&program->arena, "it is not JSON: line %d: %s", error.line, error.text);
   } else {
-    refusal = report_check_stats(program, stats);
+    stats = json_load_file(path, 0, &error);
+    refusal = stats ? report_check_stats(program, stats)
+                    : arena_printf(&program->arena, "it is not JSON: line %d: %s", error.line,
+                                   error.text);
   }
   if (!refusal) return stats;
   command_error(&report_command, "cannot use %s: %s", path, refusal);

@@ -66,6 +66,22 @@ Test(report, the_statistics_account_for_every_cycle) {
   }
 }
 
+Test(report, names_the_hottest_loop_on_the_core_with_its_source_and_reason) {
+  Report report = usual_report();
+  Arena arena = {0};
+  expect_text(report.page,
+              text_of("<b>%s</b>cycles", stats_grouped(&arena, number_at(report.stats, "cycles"))));
+  expect_text(report.page, "<th>\n<tr><td>divide<td>");
+  const char *hottest = strstr(report.page, "<details");
+  cr_assert(hottest);
+  hottest = text_of("%.*s", (int)(strstr(hottest, "</details>") - hottest), hottest);
+  expect_text(hottest, "&#60;img src=x&#62; &#38; &#39;co&#39;.c:7</span>, in divide");
+  expect_text(hottest,
+              "<b>8</b>    total += by / i; // &#60;/pre&#62;&#60;em&#62;slow&#60;/em&#62;</span>");
+  expect_text(strstr(hottest, "class=reason"), "divi");
+  arena_free(&arena);
+}
+
 static const char conflicting_loop[] = "loop clash trips a2\n"
                                        "phase init once crf\n"
                                        "  context\n"

@@ -160,7 +160,8 @@ static void sketch(Workshop *workshop, LegalLoop *loop) {
   loop->may_fault = dice_one_in(dice, 8);
   loop->uses_outside = workshop->machine.outside_bytes > 0 && dice_one_in(dice, 12);
   for (unsigned n = 0; n < JOB_REGISTERS; n++) loop->registers[n] = n ? random_loop_value(dice) : 0;
-  for (unsigned n = 0; n < MAP_BANKS; n++) loop->switches[n] = dice_word(dice) | dice_word(dice);
+  for (unsigned n = 0; n < MAP_BANKS; n++)
+    loop->switches[n] = dice_one_in(dice, 2) ? UINT8_MAX : dice_word(dice);
   vary_accesses(workshop, loop);
   spare_driver_registers(&workshop->machine, &loop->config);
 }
