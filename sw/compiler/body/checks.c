@@ -104,6 +104,10 @@ Test check_test(const CheckScope *scope, const Check *check) {
     break;
   case CHECK_DISTANCE: *way = distant(scope, check); break;
   case CHECK_STRIDE: *way = steps_over(analysis, stream->linear.step, trip.bytes); break;
+  case CHECK_TOUCHING:
+    way[0] = (Inequality){stream->linear.step, term_constant(analysis, stream_touching_step(stream))};
+    way[1] = (Inequality){term_constant(analysis, INT32_MAX), stream->linear.step};
+    break;
   case CHECK_ROWS_APART:
     *way = steps_over(analysis, stream->linear.row_step, extent_of_row(scope, stream).bytes);
     break;

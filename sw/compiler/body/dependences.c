@@ -69,6 +69,10 @@ static Relation relate_within(Finder *finder, const Stream *stream) {
   int32_t step;
   if (stream->is_indexed || !rows_are_ordered(finder, stream)) return RELATION_ORDERED;
   if (term_is_constant(stream->linear.step, &step)) return RELATION_BY_ADDRESS;
+  // Writing a record with a spare last field, such as a pixel's alpha, at a step that may omit it.
+  if (stream_touching_step(stream) >= 2 * stream->members[0]->access->bytes &&
+      require(finder, (Check){CHECK_TOUCHING, stream, NULL, false}))
+    return RELATION_TOUCHING;
   return require(finder, (Check){CHECK_STRIDE, stream, NULL, false}) ? RELATION_SAME_TRIP
                                                                      : RELATION_ORDERED;
 }

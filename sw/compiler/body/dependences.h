@@ -5,7 +5,8 @@
 typedef enum {
   RELATION_NONE,
   RELATION_SAME_TRIP,
-  RELATION_SAME_LANE,  // private copies: only the same trip of each iteration
+  RELATION_TOUCHING, // also the end of a trip and the start of the next
+ RELATION_SAME_LANE,  // private copies: only the same trip of each iteration
   RELATION_BY_ADDRESS, // one stream with a constant step, within a row
   RELATION_ORDERED,
 } Relation;

@@ -33,6 +33,11 @@ static int distance_between(const Body *body, Relation relation, const Expr *fro
   int least = !comes_first(from, to);
   switch (relation) {
   case RELATION_NONE: return NEVER;
+  case RELATION_TOUCHING:
+    if (to->trip == (from->trip + 1) % body->unroll &&
+        from->access->offset + (int64_t)from->access->bytes - to->access->offset > stream_touching_step(from->access->stream))
+      return least;
+    __attribute__((fallthrough));
   case RELATION_SAME_TRIP:
     if (from->access->stream == to->access->stream && !overlap(from, to, 0)) return NEVER;
     return from->trip == to->trip && !least ? 0 : NEVER;

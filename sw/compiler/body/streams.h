@@ -24,3 +24,8 @@ typedef struct {
 Streams streams_find(Body *body);
 
 static inline int64_t stream_span(const Stream *stream) { return stream->high - stream->low; }
+
+// The step at which a trip's first element is the last of the trip before.
+static inline uint32_t stream_touching_step(const Stream *stream) {
+  return (uint32_t)stream_span(stream) - stream->members[0]->access->bytes;
+}
