@@ -19,6 +19,16 @@ Test(streaming, the_sobel_example_matches_the_host) {
   }
 }
 
+// Only the first fetch and the last store show, which is less than a fifth at this height.
+Test(streaming, the_sobel_example_hides_its_transfers_behind_its_kernel) {
+  Outcome run = run_on(ON_RTL, compile(WORDS("sw/examples/sobel_stream.c")), WORDS("258"));
+  cr_assert_eq(run.status, 0, "%s", run.err);
+  json_int_t cycles = strtoll(run.err, NULL, 10);
+  json_int_t kernel = loop_counter(&run, "filter_row", "kernel_cycles");
+  cr_expect(kernel <= cycles && 5 * cycles <= 6 * kernel, "%lld cycles, %lld of them in the kernel",
+            cycles, kernel);
+}
+
 Test(streaming, any_copy_is_right_and_a_failure_is_reported_once) {
   const char *source = "tb/rtl/soc/programs/copies.c";
   const char *program = compile(WORDS(source));
