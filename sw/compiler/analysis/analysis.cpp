@@ -120,12 +120,26 @@ void loop_blocks(Analysis *analysis, Loop *loop, LLVMBasicBlockRef *blocks) {
   for (llvm::BasicBlock *block : order) *blocks++ = wrap(block);
 }
 
+// Clang moves what an absolute path shares with the working directory into the file's directory.
+static SrcLoc loc_of(const llvm::DILocation *location) {
+  llvm::StringRef file = location->getFilename(), directory = location->getDirectory();
+  const llvm::DICompileUnit *unit = location->getScope()->getSubprogram()->getUnit();
+  if (!directory.empty() && unit && directory != unit->getDirectory() && !file.starts_with("/") &&
+      !file.starts_with("<"))
+    file = llvm::MDString::get(location->getContext(), (directory + "/" + file).str())->getString();
+  return {file.data(), location->getLine(), location->getColumn()};
+}
+
+SrcLoc instruction_loc(LLVMValueRef instruction) {
+  const llvm::DILocation *location = unwrap<llvm::Instruction>(instruction)->getDebugLoc();
+  return location && location->getLine() ? loc_of(location) : SrcLoc{};
+}
+
 LoopPlace loop_place(Loop *loop) {
   llvm::Loop::LocRange range = open(loop)->getLocRange();
   const llvm::DILocation *start = range.getStart();
   if (!start) return {};
-  return {{start->getFilename().data(), start->getLine(), start->getColumn()},
-          start->getScope()->getSubprogram()->getName().data(),
+  return {loc_of(start), start->getScope()->getSubprogram()->getName().data(),
           range.getEnd() && open(loop)->getLoopID() ? range.getEnd().getLine() : 0};
 }
 

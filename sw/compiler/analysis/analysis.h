@@ -95,6 +95,8 @@ bool analysis_can_speculate(LLVMValueRef instruction);
 unsigned analysis_element_offset(Analysis *analysis, LLVMValueRef address, uint32_t *constant,
                                  LLVMValueRef *indices, uint32_t *scales);
 
+SrcLoc instruction_loc(LLVMValueRef instruction);
+
 // Takes a copy of an instruction out of the context that its flags and metadata describe.
 void instruction_drop_assumptions(LLVMValueRef instruction);
 

@@ -7,13 +7,6 @@ const char *ir_name(LLVMValueRef value) {
   return length ? name : "";
 }
 
-SrcLoc ir_loc(LLVMValueRef instruction) {
-  unsigned length, line = LLVMGetDebugLocLine(instruction);
-  if (!line) return (SrcLoc){0};
-  return (SrcLoc){LLVMGetDebugLocFilename(instruction, &length), line,
-                  LLVMGetDebugLocColumn(instruction)};
-}
-
 const char *ir_callee(LLVMValueRef instruction) {
   if (!LLVMIsACallInst(instruction)) return "";
   LLVMValueRef callee = LLVMGetCalledValue(instruction);

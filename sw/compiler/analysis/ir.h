@@ -20,7 +20,7 @@
 // NOLINTEND(bugprone-macro-parentheses)
 
 const char *ir_name(LLVMValueRef value);
-SrcLoc ir_loc(LLVMValueRef instruction);
+
 const char *ir_callee(LLVMValueRef instruction); // "" unless it calls a function by name
 bool ir_calls(LLVMValueRef instruction, const char *name_prefix);
 bool ir_is_hint(LLVMValueRef instruction); // a call that only informs the optimiser

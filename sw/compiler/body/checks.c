@@ -62,7 +62,8 @@ static void interleave(const CheckScope *scope, const Check *check, Inequality *
 
 static Inequality distant(const CheckScope *scope, const Check *check) {
   Analysis *analysis = scope->analysis;
-  Term together = term_constant(analysis, scope->trips_in_flight);
+  Term together =
+      term_constant(analysis, check->kind == CHECK_GAP ? CHECK_GAP_TRIPS : scope->trips_in_flight);
   if (scope->trips) together = term_apply(analysis, TERM_UMIN, together, scope->trips);
   Term step = check->first->linear.step;
   return apart(analysis, sweep(analysis, extent_of_trip(analysis, check->first), step, together),
@@ -102,10 +103,12 @@ Test check_test(const CheckScope *scope, const Check *check) {
     *way = apart(analysis, extent_of_nest(scope, stream), extent_of_nest(scope, check->second));
     interleave(scope, check, test.ways[2]);
     break;
+  case CHECK_GAP:
   case CHECK_DISTANCE: *way = distant(scope, check); break;
   case CHECK_STRIDE: *way = steps_over(analysis, stream->linear.step, trip.bytes); break;
   case CHECK_TOUCHING:
-    way[0] = (Inequality){stream->linear.step, term_constant(analysis, stream_touching_step(stream))};
+    way[0] =
+        (Inequality){stream->linear.step, term_constant(analysis, stream_touching_step(stream))};
     way[1] = (Inequality){term_constant(analysis, INT32_MAX), stream->linear.step};
     break;
   case CHECK_ROWS_APART:

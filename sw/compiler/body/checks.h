@@ -5,13 +5,16 @@
 typedef enum {
   CHECK_APART,         // two streams share no byte
   CHECK_DISTANCE,      // two streams share none among the trips that are in flight together
+  CHECK_GAP,           // likewise, among CHECK_GAP_TRIPS trips
   CHECK_STRIDE,        // one stream's trips share none
-  CHECK_TOUCHING, // they run forward, and share at most the last element of each
- CHECK_ROWS_APART,    // its rows share none
+  CHECK_TOUCHING,      // they run forward, and share at most the last element of each
+  CHECK_ROWS_APART,    // its rows share none
   CHECK_COLUMNS_APART, // likewise, where the rows interleave
   CHECK_ROW_LENGTH,    // a row is long enough for the one before it to be done
   CHECK_NO_WRAP,       // an uncertain stream's extent fits in an address
 } CheckKind;
+
+enum { CHECK_GAP_TRIPS = 3 }; // as in filters that look back one pixel of three bytes
 
 typedef struct {
   CheckKind kind;

@@ -100,11 +100,20 @@ static bool may_coincide(Finder *finder, const Stream *first, const Stream *seco
                                   require(finder, (Check){CHECK_ROWS_APART, stores, NULL, false}));
 }
 
+static Relation relate_warily(Finder *finder, const Stream *first, const Stream *second) {
+  bool are_bytes = term_is(first->linear.step, 1) && term_is(second->linear.step, 1) &&
+                   stream_span(first) == 1 && stream_span(second) == 1;
+  return are_bytes && !finder->scope->rows &&
+                 require(finder, (Check){CHECK_GAP, first, second, false})
+             ? RELATION_BEYOND_GAP
+             : RELATION_ORDERED;
+}
+
 static Relation relate(Finder *finder, const Stream *first, const Stream *second) {
   if (first->is_window) return RELATION_ORDERED;
   if (first == second) return relate_within(finder, first);
   bool is_doubtful = first->object && first->object == second->object;
-  if (is_doubtful && !finder->bold) return RELATION_ORDERED;
+  if (is_doubtful && !finder->bold) return relate_warily(finder, first, second);
 
   Check check = {CHECK_APART, first, second, may_coincide(finder, first, second)};
   int32_t step;

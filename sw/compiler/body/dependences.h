@@ -5,9 +5,10 @@
 typedef enum {
   RELATION_NONE,
   RELATION_SAME_TRIP,
-  RELATION_TOUCHING, // also the end of a trip and the start of the next
- RELATION_SAME_LANE,  // private copies: only the same trip of each iteration
+  RELATION_TOUCHING,   // also the end of a trip and the start of the next
+  RELATION_SAME_LANE,  // private copies: only the same trip of each iteration
   RELATION_BY_ADDRESS, // one stream with a constant step, within a row
+  RELATION_BEYOND_GAP, // only trips at least CHECK_GAP_TRIPS apart
   RELATION_ORDERED,
 } Relation;
 
@@ -21,7 +22,7 @@ typedef struct {
   bool loses_hoisted_load; // a store may change what the core loaded beforehand
 } Dependences;
 
-// Without `bold`, accesses to one object are kept in order rather than checked.
+// Without `bold`, accesses to one object are kept in order, or checked only for a short gap.
 Dependences dependences_find(Body *body, const CheckScope *scope, Loop *nest, bool bold);
 
 Relation dependences_between(const Dependences *dependences, const Access *one,

@@ -35,12 +35,19 @@ static int distance_between(const Body *body, Relation relation, const Expr *fro
   case RELATION_NONE: return NEVER;
   case RELATION_TOUCHING:
     if (to->trip == (from->trip + 1) % body->unroll &&
-        from->access->offset + (int64_t)from->access->bytes - to->access->offset > stream_touching_step(from->access->stream))
+        from->access->offset + (int64_t)from->access->bytes - to->access->offset >
+            stream_touching_step(from->access->stream))
       return least;
     __attribute__((fallthrough));
   case RELATION_SAME_TRIP:
     if (from->access->stream == to->access->stream && !overlap(from, to, 0)) return NEVER;
     return from->trip == to->trip && !least ? 0 : NEVER;
+  case RELATION_BEYOND_GAP: {
+    int distance = 0;
+    while (distance * (int)body->unroll + (int)to->trip - (int)from->trip < CHECK_GAP_TRIPS)
+      distance++;
+    return distance;
+  }
   case RELATION_SAME_LANE: return from->trip == to->trip ? least : NEVER;
   case RELATION_BY_ADDRESS: return distance_by_address(body, from, to, least, most_trips);
   default: return least;

@@ -253,7 +253,7 @@ static Integer compute(Lowering *lowering, LLVMValueRef instruction, unsigned in
 static void define(Lowering *lowering, LLVMValueRef instruction, unsigned index) {
   const Region *region = lowering->region;
   const RegionBlock *block = &region->blocks[index];
-  if (ir_loc(instruction).line) lowering->body->loc = ir_loc(instruction);
+  if (instruction_loc(instruction).line) lowering->body->loc = instruction_loc(instruction);
   Definition *definition = ARENA_NEW(lowering->body->arena, Definition, 1);
   definition->section = block->section;
   bool is_header = !index || block->block == loop_header(region->inner);

@@ -2,7 +2,7 @@
 #include "compiler/lower/intrinsics.h"
 
 static const char *on_line(Arena *arena, const char *what, LLVMValueRef instruction) {
-  unsigned line = ir_loc(instruction).line;
+  unsigned line = instruction_loc(instruction).line;
   return line ? arena_printf(arena, "%s (line %u)", what, line) : what;
 }
 
@@ -86,7 +86,7 @@ Refusal obstacle_in(Arena *arena, Analysis *analysis, Loop *loop) {
     EACH_INSTRUCTION(instruction, blocks[i]) {
       Refusal refusal = obstacle_of(arena, instruction);
       if (!refusal.reason) continue;
-      if (ir_loc(instruction).line)
+      if (instruction_loc(instruction).line)
         return (Refusal){on_line(arena, refusal.reason, instruction), refusal.advice};
       unplaced = refusal;
     }

@@ -103,8 +103,6 @@ static Outcome offload(Worker *worker, const Entry *entry, Attempt attempt) {
       return (Outcome){{"its exits are too tangled", NULL}, true, false};
     if (!peels) has_copies = try_tables(worker, entry, attempt, &plan);
     refusal = estimate(&plan, worker, entry, attempt);
-    if (!refusal.reason && plan.region.has_exits && !peels)
-      refusal.reason = "its exits are too tangled";
   }
   Outcome outcome = carry_out(worker, &plan, refusal, NULL);
   if (has_copies) outcome.refusal = (Refusal){0};
@@ -140,6 +138,9 @@ static void offload_innermost(Worker *worker, Entry *entry, Entry *parent) {
   Outcome outcome = offload(worker, entry, attempt);
   if (outcome.refusal.reason && !is_offloaded)
     remark_refusal(worker->program, entry->place, outcome.refusal);
+  // Where a check on one object fails, a slower version may still beat the core.
+  if (!outcome.refusal.reason && outcome.has_fallback && outcome.is_doubtful)
+    offload(worker, entry, (Attempt){.hoists = true});
 }
 
 static Entry *list_loops(const Worker *worker, unsigned *count) {
