@@ -4,7 +4,9 @@
 #include "compiler/loopasm/loopasm.h"
 #include "support/file.h"
 #include <errno.h>
+#include <limits.h>
 #include <string.h>
+#include <unistd.h>
 
 static WordList clang_command(const Driver *driver) {
   Arena *arena = driver->arena;
@@ -13,6 +15,10 @@ static WordList clang_command(const Driver *driver) {
   WORDS_ADD(arena, &command, LLVM_TOOLS "/clang", "--target=" CORE_TRIPLE, "-march=rv32im",
             "-mabi=ilp32", "-mtune=" CORE_TUNING, "-D__TREFOIL__", "-Qunused-arguments",
             arena_printf(arena, "-O%c", job->offload.level ? job->offload.level : '2'));
+  // Clang would cut from each path what it shares with this directory, were it spelt plainly.
+  char directory[PATH_MAX];
+  if (getcwd(directory, sizeof directory))
+    WORDS_ADD(arena, &command, arena_printf(arena, "-fdebug-compilation-dir=/.%s", directory));
   words_append(arena, &command, job->clang.items);
   WORDS_ADD(arena, &command, "-isystem", arena_printf(arena, "%s/include", driver->runtime),
             "-isystem", PICOLIBC "/include");

@@ -90,6 +90,15 @@ Test(cc, a_byte_order_mark_and_crlf_change_nothing) {
   cr_assert_str_eq(run_on(ON_MODEL, program, NULL).out, "6");
 }
 
+Test(cc, remarks_name_a_source_as_the_user_did) {
+  const char *source =
+      scratch_text("far.c", "volatile int v;\nint main(void) { while (v) v = v - 1; }\n");
+  command(WORDS("mkdir", scratch_path("beside")), NULL);
+  Outcome outcome = command(
+      WORDS("env", "-C", scratch_path("beside"), trefoil_path(), "cc", "--remarks", source), NULL);
+  cr_assert(strstr(outcome.err, text_of("%s:2: remark", source)), "%s", outcome.err);
+}
+
 #define PLACED "__attribute__((section(\".mine\"))) volatile int placed = 9; extern char mark[];\n"
 
 Test(cc, a_linker_script_can_add_a_section) {
