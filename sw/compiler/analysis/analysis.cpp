@@ -291,7 +291,13 @@ bool analysis_may_overlap(Analysis *analysis, LLVMValueRef first, LLVMValueRef s
   for (const llvm::Instruction *access : {one, other})
     if (llvm::isa<llvm::LoadInst>(access) && !isModSet(batch.getModRefInfoMask(anywhere(access))))
       return false;
-  return batch.alias(anywhere(one), anywhere(other)) != llvm::AliasResult::NoAlias;
+  if (batch.alias(anywhere(one), anywhere(other)) == llvm::AliasResult::NoAlias) return false;
+  // Alias analysis loses track of a pointer that steps only in some trips.
+  auto object = [](LLVMValueRef access) {
+    LLVMValueRef pointer = wrap(getLoadStorePointerOperand(unwrap(access)));
+    return llvm::MemoryLocation::getBeforeOrAfter(unwrap(analysis_object(pointer)));
+  };
+  return batch.alias(object(first), object(second)) != llvm::AliasResult::NoAlias;
 }
 
 LLVMValueRef analysis_object(LLVMValueRef pointer) {

@@ -1,0 +1,87 @@
+// Each shape of loop runs on the array unmarked, and gives the host's results for edge trip counts
+// and overlapping pointers.
+#include "tb/support/programs.h"
+#include <criterion/criterion.h>
+
+#define DRIVER "-Itb/sw/compiler/random_loops/programs"
+
+static void expect_on_array(const char *element, const char *body) {
+  const char *source = scratch_text(
+      "shape.c", text_of("#include \"driver.h\"\n#include <stdlib.h>\n"
+                         "static u32 shape(void *pa, void *pb, void *pc, int n, u32 x, u32 y) {\n"
+                         "  %s *a = pa, *b = pb, *c = pc;\n  %s\n  return x + 3 * y;\n}\n"
+                         "int main(void) { try_loop(shape, 1); try_loop(shape, 2); }\n",
+                         element, body));
+  const char *program = compile(WORDS("-w", DRIVER, source));
+  Outcome run = run_on(ON_RTL, program, NULL);
+  cr_assert_eq(run.status, 0, "%s", run.err);
+  cr_expect_str_eq(run.out, run_native(WORDS("-w", DRIVER, source), NULL).out);
+  json_t *loops = json_object_get(run.stats, "loops");
+  json_t *remark = loop_in(remarks_of(program), "shape");
+  cr_assert_gt(json_array_size(loops), 0, "%s", json_dumps(remark, 0));
+  cr_expect_gt(loop_counter(&run, "shape", "iterations"), 0);
+}
+
+#define SHAPE(name, element, ...)                                                                  \
+  Test(shapes, name) { expect_on_array(#element, #__VA_ARGS__); }
+#define COUNTED(name, element, ...) SHAPE(name, element, for (int i = 0; i < n; i++){__VA_ARGS__})
+
+// clang-format off
+COUNTED(nested_branches_with_stores, s16,
+  if (a[i] > 0) { if (b[i] & 1) c[i] = a[i]; else x += b[i]; } else if (a[i] < -9) b[i] = 0;)
+COUNTED(switch_and_continue, u8,
+  switch (a[i] & 3) { case 0: c[i] = x; break; case 1: continue; case 2: x++; } y += b[i];)
+SHAPE(conditional_pointer_step, s32,
+  s32 kept[48] = {0}, *end = kept;
+  for (int i = 0; i < n; i++) if (a[i] > 0) *end++ = a[i];
+  x = end - kept; y = kept[0] + kept[x / 2];)
+
+SHAPE(while_loop, u8,
+  _Pragma("clang loop pipeline(disable)") for (int i = 0; i < n; i++) a[i] |= 1;
+  a[n] = 0; while (*a) x = x * 31 + *a++;)
+COUNTED(break_return_and_goto, u32,
+  if (a[i] % 64 == 9) break; c[i] = x += a[i]; if (b[i] % 64 == 9) return i;
+  if (x % 128 == 9) goto out; y++; continue; out: return ~x;)
+SHAPE(pointer_chasing, u32,
+  for (int i = 0; i < n; i++) a[i] = i + 1 < n ? 4 * (i + 1) : 0;
+  if (n) for (u32 *p = a; *p; p = (u32 *)((char *)a + *p)) x = x * 3 + *p;)
+
+COUNTED(dependence_at_a_known_distance, u32, a[i + 3] = a[i] * 5 + b[i];)
+COUNTED(dependence_at_an_unknown_distance, u16, a[i + (x & 7)] = a[i] * 3 + 1;)
+COUNTED(repeated_indices, u32, c[a[i] & 7] += b[i];)
+COUNTED(structure_fields, Record, c[i].word = a[i].half * a[i].small + b[i].tag;)
+SHAPE(downward_and_strided_pointers, s16, for (b += n; n--; a += 3) *--b = *a >> 1;)
+
+COUNTED(only_live_outs, u32, u32 sum = x + y; x = y; y = sum;)
+SHAPE(values_carried_over_several_iterations, u32,
+  u32 p = 1, q = 2, r = 3;
+  for (int i = 0; i < n; i++) { u32 v = a[i]; c[i] = v + 3 * r; r = q; q = p; p = v; })
+SHAPE(more_live_values_than_registers, u32,
+  u32 v[32];
+  for (int k = 0; k < 32; k++) v[k] = b[k];
+  for (int i = 0; i < n; i++) {
+    u32 sum = a[i];
+    _Pragma("clang loop unroll(full)") for (int k = 0; k < 32; k++) x += (v[k] ^ sum) >> k % 7;
+  })
+
+COUNTED(short_inner_loop, u8, u32 sum = 0; for (int k = 0; k < 3; k++) sum += a[i + k] * b[k]; c[i] = sum;)
+COUNTED(rectangular_nest, s16,
+  u32 sum = b[i]; for (int j = 0; j < n; j++) sum += a[i + j] * i; c[i] = sum;)
+COUNTED(triangular_nest, u32, for (int j = 0; j <= i; j++) x += a[j] * b[i];)
+SHAPE(butterfly_nest, u32,
+  for (int half = 1; half < n; half *= 2)
+    for (int start = 0; start < 128; start += 2 * half)
+      for (int k = start; k < start + half; k++) {
+        u32 low = c[k], high = c[k + half] * x; c[k] = low + high; c[k + half] = low - high;
+      })
+
+SHAPE(arithmetic_on_64_bits, s32,
+  u64 w = x;
+  for (int i = 0; i < n; i++) { w += (s64)a[i] * b[i]; if (w > (u64)y << 31) w >>= 3; }
+  x = w >> 32; y = w;)
+COUNTED(division_by_constants, s32, c[i] = a[i] / 7 + (u32)b[i] % 10 + (u32)(a[i] % 16);)
+COUNTED(absolute_value_limits_and_saturation, s16,
+  c[i] = clamp(abs(a[i] - b[i]) - 99); x = smallest(x, a[i]); y = add_saturating(y, b[i]);)
+COUNTED(rotates_and_byte_swaps, u32, c[i] = rotate(a[i], b[i]) ^ __builtin_bswap32(a[i]);)
+COUNTED(bit_counts, u32, x += __builtin_popcount(a[i]); y += leading_zeros(b[i]) - trailing_zeros(a[i]);)
+// clang-format on
