@@ -74,6 +74,26 @@ static bool fuses_into(ExprKind kind, const Expr *expr) {
          expr_is_constant(expr->in[1], &amount);
 }
 
+static bool is_recurrent(const Chain *chain, const Expr *expr) {
+  const Timing *timing = chain->rewrite->pass;
+  return timing->from_phis[expr->id] & timing->to_phis[chain->root->id];
+}
+
+// A product that is added fuses, and one that is subtracted does not. The sign moves to a factor
+// where that costs nothing, or at least nothing on the recurrence. Returns NULL if there is none.
+static Expr *negated_product(const Chain *chain, const Expr *product) {
+  Body *body = chain->rewrite->to;
+  for (int i = 1; i >= 0 && product->kind == EXPR_MUL && product->uses == 1; i--) {
+    Expr *factor = rewrite_expr(chain->rewrite, product->in[i]);
+    if (!expr_is_invariant(factor) &&
+        (!is_recurrent(chain, product) || is_recurrent(chain, product->in[i])))
+      continue;
+    return build(body, EXPR_MUL, rewrite_expr(chain->rewrite, product->in[1 - i]),
+                 build(body, EXPR_SUB, build_constant(body, 0), factor));
+  }
+  return NULL;
+}
+
 static void gather(Chain *chain, Expr *expr, bool is_negative) {
   if (chain_kind(expr) == chain->kind && (expr == chain->root || expr->uses == 1)) {
     gather(chain, expr->in[0], is_negative);
@@ -83,16 +103,13 @@ static void gather(Chain *chain, Expr *expr, bool is_negative) {
   const Timing *timing = chain->rewrite->pass;
   Operand operand = {rewrite_expr(chain->rewrite, expr), timing->arrival[expr->id], is_negative,
                      fuses_into(chain->kind, expr)};
-  if (timing->from_phis[expr->id] & timing->to_phis[chain->root->id]) {
+  if (is_recurrent(chain, expr)) {
     operand.arrival += RECURRENT_DELAY;
     operand.fuses = false;
   }
-  Expr *product = operand.value;
-  if (is_negative && expr->uses == 1 && product->kind == EXPR_MUL &&
-      expr_is_invariant(product->in[1])) {
-    Body *body = chain->rewrite->to;
-    operand.value = build(body, EXPR_MUL, product->in[0],
-                          build(body, EXPR_SUB, build_constant(body, 0), product->in[1]));
+  Expr *negated = is_negative ? negated_product(chain, expr) : NULL;
+  if (negated) {
+    operand.value = negated;
     operand.is_negative = false;
   }
   ARENA_PUSH(chain->rewrite->to->arena, chain->operands, chain->count, operand);

@@ -10,6 +10,7 @@ enum {
   SAMPLED_ACCESSES = 12000,
   WARM_PASSES = 4, // only fill the queues
   SAMPLED_PASSES = 8,
+  ALIGNED_SHARE = 8,
 };
 enum { RECENT_STEPS = 4 };
 
@@ -44,6 +45,7 @@ static BankAccess describe(const Graph *graph, unsigned index) {
     access.offset = (uint32_t)node->offset;
     access.stride = b.value;
     access.has_stride = b.kind == OPERAND_CONST;
+    access.is_regular = true;
   } else if (b.kind == OPERAND_CONST) {
     access.offset = b.value << node->shift;
     access.has_stride = stride_of(graph, node->in[IN_A], &access.stride);
@@ -101,12 +103,20 @@ static uint32_t scramble(uint32_t value) {
   return value ^ value >> 16;
 }
 
+// Arrays and rows whose sizes are powers of two all begin in one bank, far more often than by
+// chance.
+static bool is_aligned(uint32_t sample) { return sample % ALIGNED_SHARE == ALIGNED_SHARE - 1; }
+
 static uint32_t word_of(const Banks *banks, unsigned index, unsigned lane, uint32_t sample,
                         uint32_t iteration) {
   const BankAccess *access = &banks->accesses[index];
   uint32_t seed = (sample * banks->count + access->stream) << 8;
   uint32_t base =
       access->has_stride ? scramble(seed) + iteration * access->stride : scramble(seed + iteration);
+  if (is_aligned(sample) && access->is_regular) {
+    base = (scramble(seed) & -(uint32_t)MAP_ROW_BYTES) +
+           iteration * (access->has_stride ? access->stride : MAP_ROW_BYTES);
+  }
   uint32_t word = ((base & -banks->accesses[access->stream].grain) + access->offset) / WORD_BYTES;
   if (!access->copies) return word;
   uint32_t width = MAP_BANKS / access->copies;
@@ -151,8 +161,9 @@ static int run_sample(const Banks *banks, const BankIssue *issues, const Context
       int *last = &served[step % RECENT_STEPS];
       for (unsigned rest = context->lanes; rest; rest &= rest - 1) {
         unsigned lane = (unsigned)__builtin_ctz(rest), index = context->accesses[lane];
-        // Counted from the stream's first access, so that delaying a whole stream changes nothing.
-        int stages = issues[index].time / ii - issues[banks->accesses[index].stream].time / ii;
+        // With random bases, delaying a whole stream changes nothing, and must not seem to.
+        unsigned first = is_aligned(sample) ? 0 : banks->accesses[index].stream;
+        int stages = issues[index].time / ii - issues[first].time / ii;
         uint32_t word =
             word_of(banks, index, lane, sample, (uint32_t)(pass - stages + MACHINE_STAGES));
         int done =

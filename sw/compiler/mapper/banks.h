@@ -9,6 +9,7 @@ typedef struct {
   unsigned stream; // the index of the stream's first access
   uint32_t offset, stride;
   bool has_stride; // otherwise each iteration's base is unrelated to the last
+  bool is_regular; // it steps, if only by an unknown stride
   bool is_store;
   unsigned grain;  // bytes to which the base is aligned
   unsigned copies; // of a table, or 0

@@ -2,11 +2,11 @@
 
 enum {
   REACH = 7, // steps that a task may move at once
-  PUSH = 2,  // steps that it may intrude on its neighbours
+  PUSH = 3,  // steps that it may intrude on its neighbours
 };
 
 enum {
-  BROKEN_COST = 100,
+  BROKEN_COST = 60,
   NOISE = 4,
   FAR_KEEPER_COST = 8,
   BUSY_LANE_FRICTION = 32,

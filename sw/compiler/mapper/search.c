@@ -8,7 +8,7 @@ enum {
   BANK_WEIGHT = 24, // the least; runs and squeezes try multiples
   PATIENCE = 2,     // failures in a row after which a squeeze is given up
   BANK_PATIENCE = 8,
-  SQUEEZES = 12,      // that fail, in one budget
+  SQUEEZES = 8,       // that fail, in one budget
   MEMORY_EIGHTHS = 6, // of the history passes from one squeeze to the next
   SCORING_WORK = 3000,
   CUT_SHARE = 6,   // a cut takes this fraction of the steps beyond the critical path

@@ -7,8 +7,7 @@
 enum {
   MOST_OPERATIONS = 1000,
   MOST_UNROLLED_OPERATIONS = 160,
-  MOST_MAPPINGS = 3,
-  TYPICAL_TRIPS = 256
+  MOST_MAPPINGS = 4,
 };
 
 static double price(const Plan *plan, const Candidate *candidate) {
@@ -107,22 +106,18 @@ static unsigned useful_ii(const Plan *plan, const Candidate *candidate, const Ca
 
 static const char *map(Plan *plan, Candidate *candidate) {
   const Program *program = plan->program;
-  unsigned trips = plan->most_trips && !plan->region.rows && plan->most_trips < TYPICAL_TRIPS
-                       ? plan->most_trips
-                       : TYPICAL_TRIPS;
   MapperOptions options = {.single_phase = program->options->single_phase,
                            .max_ii = useful_ii(plan, candidate, cheapest(plan, true)),
-                           .iterations =
-                               (trips + candidate->body->unroll - 1) / candidate->body->unroll};
+                           .iterations = cost_typical_iterations(plan, candidate)};
   const char *failure = mapper_map(program->arena, program->machine, &candidate->selection.graph,
                                    &options, &candidate->mapping);
   if (!failure && !can_pass_checks(plan, candidate))
     failure = "a trip would begin before the one that it depends on had ended";
+  candidate->is_mapped = true;
   if (failure)
     candidate->body = NULL;
   else
     candidate->cycles = price(plan, candidate);
-  candidate->is_mapped = true;
   return failure;
 }
 

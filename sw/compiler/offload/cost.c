@@ -86,6 +86,7 @@ void cost_on_core(Plan *plan) {
 // Requests that meet in a bank wait for one another. Copies keep look-ups apart, but not from
 // streams.
 double cost_bank_stalls(const Candidate *candidate, unsigned ii) {
+  if (candidate->is_mapped) return candidate->mapping.stalls;
   const Body *body = candidate->body;
   double random = 0, copied = 0, streaming = 0;
   for (unsigned i = 0; i < body->effect_count; i++) {
@@ -133,7 +134,7 @@ static double core_cycles(const Plan *plan, double trips, double rows) {
   return rows * (plan->core_row_cycles + trips * plan->core_trip_cycles);
 }
 
-enum { SAMPLES = 4 };
+enum { SAMPLES = 4, MOST_ITERATIONS = 256 };
 
 static double sample_trips(const Plan *plan, int sample) {
   static const double likely[SAMPLES] = {16, 64, 256, 2048}, in_rows[SAMPLES] = {16, 32, 64, 256};
@@ -165,6 +166,11 @@ double cost_typical(const Plan *plan, const Candidate *candidate) {
   for (int i = 0; i < SAMPLES; i++)
     logarithms += log(1 + best_of_both(plan, candidate, sample_trips(plan, i), sample_rows(plan)));
   return exp(logarithms / (double)SAMPLES);
+}
+
+unsigned cost_typical_iterations(const Plan *plan, const Candidate *candidate) {
+  double iterations = ceil(sample_trips(plan, 1) / candidate->body->unroll) * sample_rows(plan);
+  return (unsigned)fmax(1, fmin(iterations, MOST_ITERATIONS));
 }
 
 double cost_row_by_row(const Plan *nest, const Plan *row) {

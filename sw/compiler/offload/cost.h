@@ -12,7 +12,11 @@ double cost_on_array(const Plan *plan, const Candidate *candidate, double trips,
 // A NULL candidate is the core alone. Rows count as 1 unless the plan has them.
 double cost_typical(const Plan *plan, const Candidate *candidate);
 
-// The same for a nest's rows, each started by the core as `row` plans it; `row` may be NULL.
+// Of the unrolled body in one start, for the mapper to weigh stalls against start-up.
+unsigned cost_typical_iterations(const Plan *plan, const Candidate *candidate);
+
+// Like cost_typical(), for a nest's rows, each started by the core as `row` plans it; `row` may be
+// NULL.
 double cost_row_by_row(const Plan *nest, const Plan *row);
 
 // Sets the fewest trips for which the chosen candidate pays, or says why it never does.
