@@ -21,6 +21,7 @@ void *arena_grow(Arena *arena, void *items, size_t count, size_t item_bytes);
 #define ARENA_PUSH(arena, items, count, ...)                                                       \
   do {                                                                                             \
     __typeof__(*(items)) arena_pushed = __VA_ARGS__;                                               \
-    (items) = (__typeof__(items))arena_grow(arena, (void *)(items), count, sizeof arena_pushed);   \
+    (items) = (__typeof__(items))arena_grow(arena, (void *)(items), count,                         \
+                                            sizeof(__typeof__(arena_pushed)));                     \
     (items)[(count)++] = arena_pushed;                                                             \
   } while (0)

@@ -101,8 +101,9 @@ static bool may_coincide(Finder *finder, const Stream *first, const Stream *seco
 }
 
 static Relation relate_warily(Finder *finder, const Stream *first, const Stream *second) {
-  bool are_bytes = term_is(first->linear.step, 1) && term_is(second->linear.step, 1) &&
-                   stream_span(first) == 1 && stream_span(second) == 1;
+  bool are_bytes = !first->creeps && !second->creeps && term_is(first->linear.step, 1) &&
+                   term_is(second->linear.step, 1) && stream_span(first) == 1 &&
+                   stream_span(second) == 1;
   return are_bytes && !finder->scope->rows &&
                  require(finder, (Check){CHECK_GAP, first, second, false})
              ? RELATION_BEYOND_GAP
@@ -117,9 +118,10 @@ static Relation relate(Finder *finder, const Stream *first, const Stream *second
 
   Check check = {CHECK_APART, first, second, may_coincide(finder, first, second)};
   int32_t step;
-  if (!finder->scope->rows && (is_doubtful || finder->body->has_exits) && first->is_bounded &&
-      second->is_bounded && first->linear.step == second->linear.step &&
-      term_is_constant(first->linear.step, &step) && llabs(step) < 1 << 20)
+  if (!finder->scope->rows && !first->creeps && !second->creeps &&
+      (is_doubtful || finder->body->has_exits) && first->is_bounded && second->is_bounded &&
+      first->linear.step == second->linear.step && term_is_constant(first->linear.step, &step) &&
+      llabs(step) < 1 << 20)
     check.kind = CHECK_DISTANCE;
   else if (!has_extent(finder, first) || !has_extent(finder, second))
     return RELATION_ORDERED;

@@ -10,6 +10,7 @@ struct Stream {
   bool is_inside;    // no index can leave the object
   bool is_certain;   // one of its accesses is
   bool is_window, has_store;
+  bool creeps; // the index only grows, and by at most `linear.step` a trip, which stands in for it
   LLVMValueRef object; // what the pointers derive from
   Expr **members;
   unsigned member_count;

@@ -1,5 +1,6 @@
 #include "compiler/offload/optimise.h"
 #include "compiler/lower/obstacles.h"
+#include "compiler/offload/copies.h"
 #include <llvm-c/Support.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <pthread.h>
@@ -69,6 +70,7 @@ void optimise_program(Program *program) {
   char level = program->options->level;
   optimise_with(program, arena_printf(program->arena, "default<O%c>", level));
   if (level == '0') return;
+  copies_expand(program);
   optimise_with(program,
                 "function(scalarizer,sroa,early-cse,instcombine<no-verify-fixpoint>,adce)");
   for (int round = 0;

@@ -36,6 +36,9 @@ SHAPE(conditional_pointer_step, s32,
   for (int i = 0; i < n; i++) if (a[i] > 0) *end++ = a[i];
   x = end - kept; y = kept[0] + kept[x / 2];)
 
+SHAPE(conditional_step_of_a_pointer_that_may_overlap, s32,
+  s32 *end = c; for (int i = 0; i < n; i++) { x += b[i]; if (a[i] > 0) *end++ = a[i] ^ x; } y = end - c;)
+
 SHAPE(while_loop, u8,
   _Pragma("clang loop pipeline(disable)") for (int i = 0; i < n; i++) a[i] |= 1;
   a[n] = 0; while (*a) x = x * 31 + *a++;)
@@ -50,6 +53,12 @@ COUNTED(dependence_at_a_known_distance, u32, a[i + 3] = a[i] * 5 + b[i];)
 COUNTED(dependence_at_an_unknown_distance, u16, a[i + (x & 7)] = a[i] * 3 + 1;)
 COUNTED(repeated_indices, u32, c[a[i] & 7] += b[i];)
 COUNTED(structure_fields, Record, c[i].word = a[i].half * a[i].small + b[i].tag;)
+COUNTED(structure_assignment, Record, c[i] = a[n - i]; x += b[i].tag;)
+COUNTED(bytes_that_look_back_an_unknown_way, u8,
+  u8 *now = a + 8; int left = now[i - (int)(x % 5) - 1], up = b[i];
+  now[i] += abs(left - up) < abs(up - c[i]) ? left : (left + up) / 2;)
+COUNTED(records_that_overlap_by_their_last_field, u8,
+  u8 *out = c + i * (int)(2 + x % 3); out[0] = a[i]; out[1] = b[i]; out[2] = a[i] + b[i]; out[3] = 255;)
 SHAPE(downward_and_strided_pointers, s16, for (b += n; n--; a += 3) *--b = *a >> 1;)
 
 COUNTED(only_live_outs, u32, u32 sum = x + y; x = y; y = sum;)
