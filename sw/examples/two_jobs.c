@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_SAMPLES = 100000, DEFAULT_LIMIT = 1700 };
+enum { MAX_SAMPLES = 100000, DEFAULT_LIMIT = 2300 };
 
 static short tone[MAX_SAMPLES];
 
