@@ -84,6 +84,17 @@ SHAPE(butterfly_nest, u32,
         u32 low = c[k], high = c[k + half] * x; c[k] = low + high; c[k + half] = low - high;
       })
 
+SHAPE(six_hundred_operations_of_sha256_rounds, u32,
+  u32 A = x, B = y, C = 2, D = 3, E = 4, F = 5, G = 6, H = 7;
+  for (int i = 0; i < n; i++) {
+    _Pragma("clang loop unroll(full)") for (int k = 0; k < 26; k++) {
+      u32 first = H + (rotate(E, 26) ^ rotate(E, 21) ^ rotate(E, 7)) + (E & F ^ ~E & G) + b[k] + a[i + k];
+      u32 second = (rotate(A, 30) ^ rotate(A, 19) ^ rotate(A, 10)) + (A & B ^ A & C ^ B & C);
+      H = G; G = F; F = E; E = D + first; D = C; C = B; B = A; A = first + second;
+    }
+  }
+  x = A ^ B ^ C ^ D; y = E ^ F ^ G ^ H;)
+
 SHAPE(arithmetic_on_64_bits, s32,
   u64 w = x;
   for (int i = 0; i < n; i++) { w += (s64)a[i] * b[i]; if (w > (u64)y << 31) w >>= 3; }

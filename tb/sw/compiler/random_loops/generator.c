@@ -36,7 +36,7 @@ static const char *subscript(Generator *generator, unsigned depth) {
   if (below(generator, 8) == 0) return TEXT("%s & 63", expression(generator, depth / 2));
   if (generator->is_nest) return ONE_OF("j", "i", "i + j", "i * columns + j", "j * 6 + i", "j + 1");
   return ONE_OF("i", "i", "i", "i", "i + 1", "i - 1", "i + 2", "i - 3", "i + 7", "2 * i",
-                "2 * i + 1", "3 * i", "n - i", "i + (int)(x & 3)", "i / 2", "5");
+                "2 * i + 1", "3 * i", "n + 40 - i", "i + (int)(x & 3)", "i / 2", "5");
 }
 
 static const char *place(Generator *generator, const char *array, unsigned depth) {
@@ -48,7 +48,7 @@ static const char *place(Generator *generator, const char *array, unsigned depth
 static const char *leaf(Generator *generator) {
   switch (below(generator, generator->has_memory ? 8 : 5)) {
   case 0: return ONE_OF("x", "y", "(u32)i", generator->is_nest ? "(u32)j" : "(u32)n");
-  case 1: return ONE_OF("1U", "3U", "10U", "255U", "4096U", "0xffffU", "-7U", "0x9e3779b9U");
+  case 1: return ONE_OF("1U", "3U", "10U", "255U", "4096U", "0xffffU", "(-7U)", "0x9e3779b9U");
   case 2:
   case 3:
   case 4: return variable(generator);
@@ -65,7 +65,7 @@ static const char *operation(Generator *generator) {
                   "(u32)(u16)@");
   case 1:
     return ONE_OF("(@ << 3)", "(@ >> 5)", "(u32)((s32)@ >> 9)", "(@ << (@ & 31))",
-                  "(@ >> (@ & 31))", "(u32)((s32)@ >> (@ & 31))", "(@ >> 8 & 255)", "~@", "-@");
+                  "(@ >> (@ & 31))", "(u32)((s32)@ >> (@ & 31))", "(@ >> 8 & 255)", "~@", "(-@)");
   case 2:
     return ONE_OF("(@ / 10)", "(@ % 7)", "(u32)((s32)@ / 3)", "(u32)((s32)@ % 8)",
                   "(u32)((s32)@ / -5)", "__builtin_bswap32(@)", "(u32)__builtin_popcount(@)",
