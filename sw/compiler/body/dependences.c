@@ -61,8 +61,9 @@ static bool rows_are_ordered(Finder *finder, const Stream *stream) {
   if (!overlap && !term_is(stream->linear.row_step, 0) && has_extent(finder, stream) &&
       require(finder, (Check){CHECK_ROWS_APART, stream, NULL, false}))
     return true;
-  return knows_step && step && knows_row_step &&
-         require(finder, (Check){CHECK_ROW_LENGTH, stream, NULL, false});
+  if (!knows_step || !step || !knows_row_step) return false;
+  finder->found.is_doubtful = true;
+  return require(finder, (Check){CHECK_ROW_LENGTH, stream, NULL, false});
 }
 
 static Relation relate_within(Finder *finder, const Stream *stream) {

@@ -18,7 +18,7 @@ typedef struct {
   unsigned check_count;
   unsigned char *relations; // by both accesses' positions
   unsigned positions;
-  bool is_doubtful;        // a check concerns two parts of one object, and may well fail
+  bool is_doubtful;        // a check concerns one object only, and may well fail
   bool loses_hoisted_load; // a store may change what the core loaded beforehand
 } Dependences;
 

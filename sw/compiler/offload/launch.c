@@ -3,7 +3,7 @@
 #include "compiler/offload/instructions.h"
 #include "compiler/offload/scratch_tables.h"
 
-enum { PATIENCE = 255 }; // starts that are left to the core after one that ended too soon
+enum { PATIENCE = 31 }; // starts that are left to the core after one that ended too soon
 
 typedef struct {
   Plan *plan;

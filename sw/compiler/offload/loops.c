@@ -78,7 +78,7 @@ static bool try_tables(Worker *worker, const Entry *entry, Attempt attempt, cons
 // The first trips run on the core: most loops of this kind end there, and they show the array
 // where memory is.
 static bool peel(const Worker *worker, const Entry *entry, const Plan *plan) {
-  enum { MOST_PEELED_CYCLES = 100, MOST_PEELED_TRIPS = 16 };
+  enum { MOST_PEELED_CYCLES = 100, MOST_PEELED_TRIPS = 8 };
   unsigned trips = 1;
   while (!plan->is_forced && trips < plan->fewest_trips && trips < MOST_PEELED_TRIPS &&
          (trips + 1) * plan->core_trip_cycles < (double)MOST_PEELED_CYCLES)

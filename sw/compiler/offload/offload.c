@@ -70,7 +70,7 @@ const char *offload_program(Arena *arena, LLVMModuleRef module, LLVMTargetMachin
   if (!program.errors && options->level != '0')
     optimise_with(
         &program,
-        "function(simplifycfg,early-cse,instcombine<no-verify-fixpoint>,adce,simplifycfg)");
+        "function(simplifycfg,early-cse,instcombine<no-verify-fixpoint>,adce,sink,simplifycfg)");
   LLVMDisposeBuilder(program.builder);
   return program.errors;
 }
