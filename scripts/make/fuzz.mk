@@ -1,8 +1,8 @@
 # libFuzzer, with AddressSanitizer and UBSan, on each target in tb/fuzz.
 #   make fuzz-loop_image FUZZ_SECONDS=60     runs just one, for a minute
 FUZZ_SECONDS ?= 600
-FUZZ_TARGETS := loop_assembly loop_image
-FUZZ_SOURCES := tb/fuzz/check_loop.c sw/compiler/graph/graph_export.c \
+FUZZ_TARGETS := loop_assembly loop_image boot_protocol
+FUZZ_SOURCES := sim/board/boot_protocol.c tb/fuzz/check_loop.c sw/compiler/graph/graph_export.c \
   sw/compiler/graph/machine_json.c $(addprefix sim/model/,array.c memory.c sequencer.c) \
   $(wildcard sw/arch/*.c sw/compiler/loopasm/*.c) sw/support/arena.c sw/support/spelling.c
 
@@ -11,7 +11,7 @@ $(BUILD)/fuzz/%/fuzzer: tb/fuzz/%.c $(FUZZ_SOURCES) $(wildcard sw/arch/*.h sw/co
 	@mkdir -p $(@D)/corpus
 	@echo "  CC   $@"
 	@$(HOST_CC) $(HOST_CPPFLAGS) $(MACHINE_DEFINES) -std=c17 -O1 -g -Dfuzz_$*=LLVMFuzzerTestOneInput \
-	  -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all $(filter %.c,$^) -ljansson -o $@
+	  -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all $(filter %.c,$^) -ljansson -lz -o $@
 
 # The leading zero chooses the 4x4 machine.
 $(BUILD)/fuzz/loop_assembly/corpus/example: docs/loop-assembly.md sw/examples/by_hand/loops.loop
