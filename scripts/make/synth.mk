@@ -52,7 +52,8 @@ $(BUILD)/fpga/trefoil.json: $(ULX3S_SOURCES) $(ULX3S_CLOCK) $(SYNTH_SCRIPTS) $(M
 $(BUILD)/fpga/trefoil.config: $(BUILD)/fpga/trefoil.json rtl/boards/ulx3s.lpf
 	@echo "  NEXTPNR $@"
 	@$(SYNTH_TOOL) nextpnr-ecp5 --quiet --log $(@D)/nextpnr.log --85k --package CABGA381 --speed 6 \
-	  --seed $(PLACER_SEED) --json $< --lpf rtl/boards/ulx3s.lpf --textcfg $@
+	  --seed $(PLACER_SEED) --placer-heap-beta 0.8 --placer-heap-timingweight 20 --router router2 \
+	  --json $< --lpf rtl/boards/ulx3s.lpf --textcfg $@
 
 $(BUILD)/fpga/trefoil.bit: $(BUILD)/fpga/trefoil.config
 	@$(SYNTH_TOOL) ecppack --compress $< $@
