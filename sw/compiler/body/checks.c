@@ -119,12 +119,8 @@ Test check_test(const CheckScope *scope, const Check *check) {
                       sweep(analysis, trip, stream->linear.row_step, scope->rows).bytes);
     break;
   case CHECK_ROW_LENGTH: *way = long_enough(scope, stream); break;
-  case CHECK_NO_WRAP:
-    if (check->second)
-      bound_sweep(analysis, stream->linear.row_step, scope->rows, way);
-    else
-      bound_sweep(analysis, stream->linear.step, scope->trips, way);
-    break;
+  case CHECK_NO_WRAP: bound_sweep(analysis, stream->linear.step, scope->trips, way); break;
+  case CHECK_ROWS_NO_WRAP: bound_sweep(analysis, stream->linear.row_step, scope->rows, way); break;
   }
   if (check->allows_in_place)
     test.ways[1][0] =

@@ -12,6 +12,7 @@ typedef enum {
   CHECK_COLUMNS_APART, // likewise, where the rows interleave
   CHECK_ROW_LENGTH,    // a row is long enough for the one before it to be done
   CHECK_NO_WRAP,       // an uncertain stream's extent fits in an address
+  CHECK_ROWS_NO_WRAP,
 } CheckKind;
 
 enum { CHECK_GAP_TRIPS = 3 }; // as in filters that look back one pixel of three bytes

@@ -44,7 +44,7 @@ static bool has_extent(Finder *finder, const Stream *stream) {
   if (!stream->is_bounded || (steps && !finder->scope->trips)) return false;
   return stream->is_certain ||
          ((!steps || require(finder, (Check){CHECK_NO_WRAP, stream, NULL, false})) &&
-          (!rows_step || require(finder, (Check){CHECK_NO_WRAP, stream, stream, false})));
+          (!rows_step || require(finder, (Check){CHECK_ROWS_NO_WRAP, stream, NULL, false})));
 }
 
 static bool rows_are_ordered(Finder *finder, const Stream *stream) {

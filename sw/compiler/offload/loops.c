@@ -62,16 +62,11 @@ static Outcome carry_out(Worker *worker, Plan *plan, Refusal refusal, const Plan
   return outcome;
 }
 
-// Returns whether a version with copies of the tables has taken the loop for all trip counts.
+// Puts a version with copies of the tables ahead of the loop, if that beats `plain`.
 static bool try_tables(Worker *worker, const Entry *entry, Attempt attempt, const Plan *plain) {
-  if (worker->program->options->table_copies == 1 || !scratch_tables_available(worker->program))
-    return false;
   Plan plan;
   attempt.replicates = true;
   Refusal refusal = estimate(&plan, worker, entry, attempt);
-  if (!refusal.reason && !worker->program->options->table_copies &&
-      !cost_break_even_with_tables(&plan, plain))
-    refusal.reason = "copies would not pay";
   return !carry_out(worker, &plan, refusal, plain).refusal.reason;
 }
 
@@ -93,15 +88,16 @@ static bool peel(const Worker *worker, const Entry *entry, const Plan *plan) {
 static Outcome offload(Worker *worker, const Entry *entry, Attempt attempt) {
   Plan plan;
   Refusal refusal = estimate(&plan, worker, entry, attempt);
-  bool has_candidates = plan.chosen, has_lookups = false, has_copies = false;
-  for (unsigned i = 0; has_candidates && i < plan.dependences.streams.count; i++)
-    has_lookups |= plan.dependences.streams.items[i]->is_indexed;
-  bool peels = !refusal.reason && plan.region.has_exits;
-  if (peels || (has_lookups && !plan.region.resumes)) {
+  bool has_copies = false;
+  if (!refusal.reason && plan.region.has_exits) {
     plan_close(&plan);
-    if (peels && !peel(worker, entry, &plan))
+    if (!peel(worker, entry, &plan))
       return (Outcome){{"its exits are too tangled", NULL}, true, false};
-    if (!peels) has_copies = try_tables(worker, entry, attempt, &plan);
+    refusal = estimate(&plan, worker, entry, attempt);
+  } else if (plan.chosen && scratch_tables_available(worker->program) && plan_tables(&plan).count) {
+    choose_mapping(&plan); // only a mapping shows the conflicts that copies would save
+    plan_close(&plan);
+    has_copies = try_tables(worker, entry, attempt, &plan);
     refusal = estimate(&plan, worker, entry, attempt);
   }
   Outcome outcome = carry_out(worker, &plan, refusal, NULL);

@@ -6,7 +6,7 @@
 #include "compiler/offload/choose.h"
 #include "compiler/offload/cost.h"
 
-enum { TABLES_SHARE_OF_SRAM = 8 };
+enum { TABLES_SHARE_OF_SRAM = 6 };
 
 CheckScope plan_check_scope(const Plan *plan, const Candidate *candidate) {
   unsigned in_flight = 1;
@@ -34,12 +34,18 @@ static Refusal find_region(Plan *plan, LLVMBasicBlockRef header) {
   return refusal;
 }
 
+Tables plan_tables(const Plan *plan) {
+  const Program *program = plan->program;
+  if (plan->region.resumes) return (Tables){0};
+  return tables_find(plan->lowered.body, &plan->dependences,
+                     machine_sram_bytes(program->machine) / TABLES_SHARE_OF_SRAM,
+                     program->options->table_copies);
+}
+
 static bool replicate_tables(Plan *plan) {
   Program *program = plan->program;
-  plan->tables = tables_find(plan->body, &plan->dependences,
-                             machine_sram_bytes(program->machine) / TABLES_SHARE_OF_SRAM,
-                             program->options->table_copies);
-  if (!plan->tables.count || plan->region.resumes) return false;
+  plan->tables = plan_tables(plan);
+  if (!plan->tables.count) return false;
   LLVMPositionBuilderBefore(program->builder,
                             LLVMGetBasicBlockTerminator(loop_preheader(plan->region.nest)));
   for (unsigned i = 0; i < plan->tables.count; i++)

@@ -48,4 +48,7 @@ typedef struct {
 Refusal plan_open(Plan *plan, Program *program, LLVMBasicBlockRef header, Attempt attempt);
 void plan_close(Plan *plan);
 
+// The tables that the plan could replicate.
+Tables plan_tables(const Plan *plan);
+
 CheckScope plan_check_scope(const Plan *plan, const Candidate *candidate);
