@@ -4,7 +4,8 @@
 #   scripts/formal/prove.sh tb/formal/NAME.sv WORK_DIRECTORY RTL_FILE...
 # The proof's header says how:
 #   // Assertions: 12            so that none is dropped unseen
-#   // Engine: pdr               finds its own invariants; or "induction STEPS", which needs them
+#   // Engine: pdr               finds its own invariants; or "induction STEPS", which needs them; or
+#                                "stepwise", an induction over one step for a stronger solver
 #   // Bug: FILE s/OLD/NEW/      one or more; a sed command for one of the RTL files
 #   // Uses: FILE...             optional: modules that several proofs share
 #   // Slow                      optional: CI leaves this proof out
@@ -35,11 +36,29 @@ translate() {
     write_aiger -I -B -zinit -no-startoffset -ywmap $work/$1.map $work/$1.aig"
 }
 
+# The step of an induction over one cycle, an assertion at a time. Of the two cycles' outputs, the
+# first cycle's become assumptions, and the one in question moves ahead of them.
+each_is_inductive() {
+  count=$(header Assertions)
+  abc design "frames -F 2; comb; &get; &cone -O 0 -R $((2 * count)); &put; write_aiger $work/step.aig"
+  for n in $(seq "$count" $((2 * count - 1))); do
+    rm -f "$work/step.cnf"
+    berkeley-abc -c "read_aiger $work/step.aig; &get; &cone -O 0 -R $((n + 1)); &put; swappos -N $n; \
+      constr -N $n; fold; strash; comb; cone -O 0; strash; write_cnf $work/step.cnf" >/dev/null
+    answer=$(cadical -q -n "$work/step.cnf") || :
+    echo "assertion $((n - count)): $answer" >>"$work/design.log"
+    [ "$answer" = 's UNSATISFIABLE' ] || return 1
+  done
+}
+
 translate design "$sources"
 engine=$(header Engine)
 if [ "$engine" = pdr ]; then
   abc design "scorr; dc2; pdr -T 900"
   grep -q 'Property proved' "$work/design.log" && proved=true || proved=false
+elif [ "$engine" = stepwise ]; then
+  abc design "bmc3 -F 1"
+  grep -q 'No output asserted' "$work/design.log" && each_is_inductive && proved=true || proved=false
 else
   steps=${engine#induction }
   abc design "orpos; bmc3 -F $((steps + 1)); ind -F $((steps + 1))"

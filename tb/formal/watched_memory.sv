@@ -43,6 +43,9 @@ module watched_memory
 
   always_ff @(posedge clk_i) {started_q, had_slack_q} <= {1'b1, slack_i};
 
+  // Through registers, so that all who read one see the same value.
+  always_ff @(posedge clk_i) {any_row_access[0], any_bus_done, any_error, any_word} <= 'x;
+
   for (genvar b = 0; b < NumBanks; b++) begin : g_bank
     assign enable_o[b] = u_memory.g_bank[b].u_ram.enable_i;
     assign row_o[b] = 14'(u_memory.g_bank[b].u_ram.address_i);
