@@ -1,5 +1,5 @@
 # How well the tests cover the RTL. docs/verification.md explains both measures.
-HARDWARE_TESTS ?= $(wildcard tb/rtl tb/system tb/sim tb/sw/runtime/tables_test.c)
+HARDWARE_TESTS ?= tb/rtl tb/system
 VERIFIED_RTL   ?= $(BOARD_SOURCES)
 MUTANTS        ?= 240
 

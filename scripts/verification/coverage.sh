@@ -24,10 +24,15 @@ find "$directory" -name '*.dat' -exec cat {} + |
     }
     END {
       count = split(files, list, " ")
-      for (i = 1; i <= count; i++) wanted[list[i]]
+      for (i = 1; i <= count; i++) {
+        wanted[list[i]]
+        # Verilator puts the count of a branch after its return, where it is never reached.
+        for (n = 1; (getline text <list[i]) > 0; n++) if (text ~ /[ :]return /) returns[list[i], n]
+      }
       for (point in reached) {
         split(point, part, SUBSEP)
         if (!(part[1] in wanted)) continue
+        if (part[2] == "line" && !reached[point] && ((part[1], part[3]) in returns)) continue
         all[part[1], part[2]]++; all["all", part[2]]++
         if (reached[point]) { hit[part[1], part[2]]++; hit["all", part[2]]++ }
         else print part[1] ":" part[3] ": " part[2] " " part[5] | holes

@@ -49,7 +49,7 @@ static bool passes(const Hunt *hunt, const Test *test, const size_t *group, size
 
 // Criterion lists "suite: 3 tests", then a line for each test that ends in its name.
 static bool list_tests(Hunt *hunt) {
-  const char *const words[] = {hunt->runner, "--list", "--ascii", NULL};
+  const char *const words[] = {hunt->runner, "--list", NULL};
   if (process_run(words, (Redirection){.out = LOG}) != 0) return false;
   const char *suite = "";
   for (char *rest = file_read(hunt->arena, LOG, NULL); rest && *rest;) {
