@@ -9,7 +9,8 @@ $(foreach n,1 2 4 8,$(eval OPTIONS_copies-$(n) := --table-copies $(n) -DCOPIES=$
 
 $(call program,gathers,$(TABLE_BENCH)/gathers.c $(HARNESS),,$(COPY_VARIANTS))
 $(call program,one_bank,$(TABLE_BENCH)/gathers.c $(HARNESS) -DONE_BANK,,$(COPY_VARIANTS))
-$(call program,generator,$(TABLE_BENCH)/generator.c $(HARNESS),,$(COPY_VARIANTS))
+$(call program,generator,$(TABLE_BENCH)/generator.c $(HARNESS) -DALONE,,$(COPY_VARIANTS))
+$(call program,create,$(TABLE_BENCH)/generator.c $(HARNESS),,$(COPY_VARIANTS))
 $(foreach name,look_up byte_counts sliced_crc32,\
   $(call program,$(name),$(TABLE_BENCH)/$(name).c $(HARNESS),,array $(COPY_VARIANTS)))
 $(call program,aes,sw/bench/kernels/aes128.c $(HARNESS),,array $(COPY_VARIANTS))

@@ -12,6 +12,7 @@ enum {
   GATHERS,
   ONE_BANK,
   GENERATOR,
+  CREATE,
   LOOK_UP,
   BYTE_COUNTS,
   AES,
@@ -24,7 +25,8 @@ enum {
 static const Program programs[PROGRAMS] = {
     [GATHERS] = {"gathers", "Synthetic: gathers, random", 24 * 2048, 1024, false},
     [ONE_BANK] = {"one_bank", "Synthetic: gathers, one bank", 24 * 2048, 1024, false},
-    [GENERATOR] = {"generator", "Making a table of 256 words", 256, 1024, false},
+    [GENERATOR] = {"generator", "The generator, 256 words", 256, 1024, false},
+    [CREATE] = {"create", "trefoil_table_create of them", 256, 1024, false},
     [LOOK_UP] = {"look_up", "out[i] = table[in[i]]", 65536, 256, true},
     [BYTE_COUNTS] = {"byte_counts", "Byte histogram", 65536, 1024, true},
     [AES] = {"aes", "AES-128", 256 * 160, 4096, true},
@@ -68,7 +70,7 @@ static void print_goals(Suite *suite) {
     add_figure(&table, "Their conflict cycles", result_total(&result, "conflict_cycles"), AT_MOST,
                0);
   }
-  add_figure(&table, "Cycles to make 8 copies of 256 words",
+  add_figure(&table, "The generator's cycles for 8 copies of 256 words",
              result_of(suite, programs + GENERATOR, 8).cycles, AT_MOST, 350);
   for (const Program *program = programs + LOOK_UP; program <= programs + CRC; program++) {
     const double cycles = result_of(suite, program, COMPILERS_CHOICE).cycles;

@@ -21,7 +21,10 @@ static uint32_t allocate(size_t count, size_t size, unsigned copies) {
     return 0;
   }
   for (unsigned tried = copies ? copies : MAP_BANKS; tried && tried >= copies; tried /= 2) {
-    void *block = __rt_heap_allocate(HEAP_SRAM, table_bytes(count, size, tried) + MAP_ROW_BYTES, 1);
+    // Searching the free lists takes almost as long as copying 256 elements, so it comes second.
+    const size_t bytes = table_bytes(count, size, tried) + MAP_ROW_BYTES;
+    void *block = __rt_heap_extend(bytes);
+    if (!block) block = __rt_heap_allocate(HEAP_SRAM, bytes, 1);
     if (block) {
       const uint32_t rows = table_first_row((uintptr_t)block + sizeof block);
       *block_of(rows) = block;

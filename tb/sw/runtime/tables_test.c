@@ -118,3 +118,7 @@ Test(tables, the_host_names_the_place_of_an_index_past_the_end) {
               "%s: %s", *use, run.err);
   }
 }
+
+Test(tables, the_compilers_tables_copy_count_merge_and_shrink_to_fit) {
+  run_on_both(compile(WORDS(PROGRAMS "table_scratch.c", "-Isw")), NULL);
+}
