@@ -6,6 +6,8 @@
 #pragma once
 #include <stdint.h>
 
+// NOLINTBEGIN(bugprone-reserved-identifier): these are the implementation's
+
 // A window on copies of `source`, fewer than asked if memory is short; or 0. The count may
 // overstate the table: what lies past the end of its memory is not read.
 uint32_t __trefoil_replicate(const void *source, uint32_t count, uint32_t size, uint32_t copies);
@@ -18,3 +20,5 @@ void __trefoil_merge_counters(uint32_t window, void *target, uint32_t count);
 
 // 0 is allowed.
 void __trefoil_release(uint32_t window);
+
+// NOLINTEND(bugprone-reserved-identifier)
