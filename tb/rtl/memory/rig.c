@@ -108,6 +108,8 @@ static void answer_bus_and_device(Rig *rig) {
   *ports->bus_error_i = dice_below(&rig->dice, 2);
   *ports->bus_data_i = dice_word(&rig->dice);
   if (*ports->bus_done_i) {
+    CHECK(rig, bus.address - MAP_PERIPHERAL_BASE < 2 * MAP_REGION_BYTES,
+          "nobody asked the bus for %#x", bus.address);
     uint32_t *word = (uint32_t *)rig->outside + bus.address % RIG_OUTSIDE_BYTES / 4;
     CHECK(rig, bus.bytes == ((1U << (1U << bus.size)) - 1) << bus.address % 4,
           "bytes %#x do not suit size %u at %#x", bus.bytes, bus.size, bus.address);
