@@ -64,8 +64,8 @@ module trefoil_array_ports
     always_comb begin
       value_o[c] = '0;
       if (owns_crf_i && crf_read_index_o[Port] != '0) begin
-        value_o[c] = write_o.puts && write_o.index == crf_read_index_o[Port] ? write_o.data
-                                                                             : crf_read_data_i[Port];
+        value_o[c] = write_o.puts && write_o.index == crf_read_index_o[Port]
+                     ? write_o.data : crf_read_data_i[Port];
       end
     end
   end
@@ -75,7 +75,9 @@ module trefoil_array_ports
     if (step_i && (puts_q | sets_q) != '0) begin
       for (int c = Columns - 1; c >= 0; c--) begin
         if (acts_i[c] && (puts_q[c] || sets_q[c])) begin
-          write_o = '{puts: puts_q[c], sets: sets_q[c], column: 3'(c), index: aux_q[c], data: b_i[c]};
+          write_o = '{
+              puts: puts_q[c], sets: sets_q[c], column: 3'(c), index: aux_q[c], data: b_i[c]
+          };
         end
       end
     end

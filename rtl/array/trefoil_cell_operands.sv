@@ -92,7 +92,8 @@ module trefoil_cell_operands
   function automatic selection_t selection(source_t source);
     logic  reads_crf = Row == 0 && source == SrcCrf;
     word_t constant = Row == 0 && !source[0] ? crf_i : 32'(signed'(word_i.imm));
-    return {renamed(source[3:0]), route_t'(Routes[source]), source == SrcImm || reads_crf ? constant : '0};
+    return {renamed(source[3:0]), route_t'(Routes[source]),
+            source == SrcImm || reads_crf ? constant : '0};
   endfunction
 
   function automatic logic beyond_tail();
@@ -135,7 +136,7 @@ module trefoil_cell_operands
 
       if (word_i.op == OpConst) skips_q <= 2'b00;
       else if (beyond_tail()) skips_q <= 2'b11;
-      else if (word_i.predicate inside {SrcImm, SrcCrf}) skips_q <= {2{flag != word_i.skip_on_zero}};
+      else if (word_i.predicate inside {SrcImm, SrcCrf}) skips_q <= {2{flag ^ word_i.skip_on_zero}};
       else skips_q <= {!word_i.skip_on_zero, word_i.skip_on_zero};
     end
   end

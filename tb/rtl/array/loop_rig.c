@@ -137,7 +137,7 @@ static void serve_loader(LoopRig *rig) {
     const uint8_t *row =
         memory_span(&rig->memory, MAP_SRAM_BASE + rig->seen.row * MAP_ROW_BYTES, MAP_ROW_BYTES);
     lockstep_expect(rig, "whether the loader's row exists", LOCKSTEP_NO_CELL, row != NULL, true);
-    memcpy(rig->row_data, row, MAP_ROW_BYTES);
+    if (row) memcpy(rig->row_data, row, MAP_ROW_BYTES);
     rig->rows_read++;
   } else {
     for (unsigned bank = 0; bank < MAP_BANKS; bank++) rig->row_data[bank] = dice_word(&rig->dice);
