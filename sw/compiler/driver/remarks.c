@@ -41,6 +41,7 @@ static void print_offloaded(FILE *stream, const json_t *loop) {
           number_at(loop, "mii"), number_at(loop, "operations"));
   if (number_at(loop, "unroll") > 1)
     fprintf(stream, ", unrolled %lld times", number_at(loop, "unroll"));
+  if (number_at(loop, "jam") > 1) fprintf(stream, ", %lld rows at a time", number_at(loop, "jam"));
   if (*text_at(loop, "bound")) fprintf(stream, "; bound by %s", text_at(loop, "bound"));
   fputc('\n', stream);
 

@@ -1,4 +1,5 @@
 #include "compiler/offload/choose.h"
+#include "compiler/body/jam.h"
 #include "compiler/body/orders.h"
 #include "compiler/body/unroll.h"
 #include "compiler/offload/cost.h"
@@ -8,6 +9,7 @@ enum {
   MOST_OPERATIONS = 1000,
   MOST_UNROLLED_OPERATIONS = 160,
   MOST_MAPPINGS = 4,
+  MOST_JAMMED_ROWS = 8,
 };
 
 static double price(const Plan *plan, const Candidate *candidate) {
@@ -41,14 +43,18 @@ static bool can_pass_checks(const Plan *plan, const Candidate *candidate) {
   return true;
 }
 
-static Refusal add_candidate(Plan *plan, unsigned factor) {
+static Refusal add_candidate(Plan *plan, unsigned factor, unsigned rows_together) {
   int32_t trips;
   bool has_tail = !term_is_constant(plan->trips, &trips) || (uint32_t)trips % factor;
-  Candidate candidate = {.body = unroll(plan->body, &plan->dependences, factor, has_tail)};
-  candidate.selection = select_graph(plan->program->machine, candidate.body, plan->region.rows);
+  Term rows = plan->region.rows;
+  const Body *body =
+      rows_together > 1 ? jam(plan->body, &plan->dependences, rows_together, &rows) : plan->body;
+  Candidate candidate = {.body = unroll(body, &plan->dependences, factor, has_tail),
+                         .jam = rows_together};
+  candidate.selection = select_graph(plan->program->machine, candidate.body, rows);
   unsigned operations = candidate.selection.graph.node_count;
   if (!operations) return (Refusal){"it computes nothing that is used", NULL};
-  if (operations > (factor > 1 ? MOST_UNROLLED_OPERATIONS : MOST_OPERATIONS))
+  if (operations > (factor * rows_together > 1 ? MOST_UNROLLED_OPERATIONS : MOST_OPERATIONS))
     return (Refusal){arena_printf(plan->program->arena,
                                   "its %u operations are over the limit of %u", operations,
                                   MOST_OPERATIONS),
@@ -83,11 +89,20 @@ static unsigned most_unrolling(const Plan *plan) {
   return plan->most_trips && plan->most_trips < LOOP_MAX_STEP ? plan->most_trips : LOOP_MAX_STEP;
 }
 
-Refusal choose_candidates(Plan *plan) {
+static Refusal add_unrollings(Plan *plan, unsigned rows_together) {
   static const unsigned factors[] = {2, 3, 4, 5, 6, 8, 12, 16};
-  Refusal refusal = add_candidate(plan, 1);
+  Refusal refusal = add_candidate(plan, 1, rows_together);
   for (size_t i = 0; !refusal.reason && i < sizeof factors / sizeof *factors; i++)
-    if (factors[i] > most_unrolling(plan) || add_candidate(plan, factors[i]).reason) break;
+    if (factors[i] > most_unrolling(plan) || add_candidate(plan, factors[i], rows_together).reason)
+      break;
+  return refusal;
+}
+
+Refusal choose_candidates(Plan *plan) {
+  Refusal refusal = add_unrollings(plan, 1);
+  if (!refusal.reason && jam_suits(plan->body, &plan->dependences))
+    for (unsigned rows = 2; rows <= MOST_JAMMED_ROWS; rows += 1 + rows / 4)
+      add_unrollings(plan, rows);
   plan->chosen = cheapest(plan, false);
   return refusal;
 }
@@ -97,7 +112,7 @@ static unsigned useful_ii(const Plan *plan, const Candidate *candidate, const Ca
   Candidate slower = *candidate;
   slower.mapping.ii = candidate->mapping.bounds.mii;
   unsigned most = slower.mapping.ii + 1 + slower.mapping.ii / 4;
-  if (!best && candidate->body->unroll == 1) return 0;
+  if (!best && candidate == plan->candidates) return 0;
   for (; best && slower.mapping.ii < most; slower.mapping.ii++)
     if (price(plan, &slower) >= best->cycles)
       return slower.mapping.ii - (slower.mapping.ii > candidate->mapping.bounds.mii);

@@ -126,8 +126,8 @@ double cost_on_array(const Plan *plan, const Candidate *candidate, double trips,
       CHECK_CYCLES * (plan->dependences.check_count + plan->hoisted.equality_count / 2.0) +
       plan->hoisted.clone_count + table_cycles(plan);
   if (plan->region.resumes) fixed += RESUME_CYCLES + plan->core_trip_cycles * (unroll + 1) / 2;
-  return fixed +
-         rows * ceil(trips / unroll) * (mapping->ii + cost_bank_stalls(candidate, mapping->ii));
+  return fixed + ceil(rows / candidate->jam) * ceil(trips / unroll) *
+                     (mapping->ii + cost_bank_stalls(candidate, mapping->ii));
 }
 
 static double core_cycles(const Plan *plan, double trips, double rows) {
@@ -169,7 +169,8 @@ double cost_typical(const Plan *plan, const Candidate *candidate) {
 }
 
 unsigned cost_typical_iterations(const Plan *plan, const Candidate *candidate) {
-  double iterations = ceil(sample_trips(plan, 1) / candidate->body->unroll) * sample_rows(plan);
+  double iterations = ceil(sample_trips(plan, 1) / candidate->body->unroll) *
+                      ceil(sample_rows(plan) / candidate->jam);
   return (unsigned)fmax(1, fmin(iterations, MOST_ITERATIONS));
 }
 

@@ -16,6 +16,7 @@ typedef struct {
 // The body unrolled by some factor.
 typedef struct {
   Body *body;
+  unsigned jam; // rows side by side
   Selection selection;
   Mapping mapping; // estimated until is_mapped
   bool is_mapped;

@@ -109,6 +109,7 @@ void remark_plan(const Plan *plan, LLVMValueRef image) {
       bounds->critical_path, "recurrence_ii", bounds->recurrence_ii, "resource_ii",
       bounds->resource_ii, "fewest_trips", plan->fewest_trips, "checks",
       plan->dependences.check_count, "symbol", ir_name(image), "sources", sources_of(plan));
+  if (plan->chosen->jam > 1) json_object_set_new(figures, "jam", json_integer(plan->chosen->jam));
   json_object_update(remark, figures);
   if (plan->region.rows) {
     json_object_set_new(remark, "nest_line", json_integer(plan->outer_place.loc.line));
