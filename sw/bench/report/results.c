@@ -110,7 +110,8 @@ const Loop *result_hottest_loop(const Result *result) {
 }
 
 double loop_iterations(const Loop *loop) {
-  return number_at(loop->counters, "iterations") * number_at(loop->remark, "unroll");
+  double rows_together = number_at(loop->remark, "jam");
+  return number_at(loop->counters, "iterations") * (rows_together > 1 ? rows_together : 1);
 }
 
 double mean_add(GeometricMean *mean, double value) {
