@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { IMAGES_SHARE_OF_SRAM = 12 };
+enum { IMAGES_SHARE_OF_SRAM = 6 };
 
 typedef struct {
   const uint8_t *bytes;
