@@ -58,7 +58,7 @@ static void split_loop(const Loop *loop, double cycles[CAUSES]) {
   double resource_ii = number_at(remark, "resource_ii");
   double conflicts = number_at(counters, "conflict_cycles");
   double working = number_at(counters, "kernel_cycles") - conflicts;
-  double bodies = fmin(number_at(counters, "iterations"), working / ii);
+  double bodies = fmin(loop_iterations(loop) / number_at(remark, "unroll"), working / ii);
   cycles[RESOURCES] += bodies * resource_ii;
   cycles[RECURRENCE] += bodies * (mii - resource_ii);
   cycles[ROUTING] += bodies * (ii - mii);
