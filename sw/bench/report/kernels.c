@@ -58,7 +58,8 @@ static void split_loop(const Loop *loop, double cycles[CAUSES]) {
   double resource_ii = number_at(remark, "resource_ii");
   double conflicts = number_at(counters, "conflict_cycles");
   double working = number_at(counters, "kernel_cycles") - conflicts;
-  double bodies = fmin(loop_iterations(loop) / number_at(remark, "unroll"), working / ii);
+  double bodies =
+      fmin(number_at(counters, "iterations") / number_at(remark, "unroll"), working / ii);
   cycles[RESOURCES] += bodies * resource_ii;
   cycles[RECURRENCE] += bodies * (mii - resource_ii);
   cycles[ROUTING] += bodies * (ii - mii);
@@ -89,7 +90,9 @@ void print_gaps(Suite *suite) {
 static void add_schedule(Table *table, const Result *result) {
   const Loop *loop = result_hottest_loop(result);
   if (loop)
-    table_add(table, "%.2f", number_at(loop->remark, "ii") / number_at(loop->remark, "unroll"));
+    table_add(table, "%.2f",
+              number_at(loop->remark, "ii") / number_at(loop->remark, "unroll") /
+                  fmax(1, number_at(loop->remark, "jam")));
   else
     table_add(table, "core");
   table_add(table, "%zu", result->loop_count);
