@@ -51,8 +51,6 @@ void ir_set_incoming(LLVMValueRef phi, LLVMBasicBlockRef from, LLVMValueRef valu
     if (LLVMGetIncomingBlock(phi, i) == from) LLVMSetOperand(phi, i, value);
 }
 
-LLVMValueRef ir_through_copies(LLVMValueRef value) {
-  while (LLVMIsAPHINode(value) && LLVMCountIncoming(value) == 1)
-    value = LLVMGetIncomingValue(value, 0);
-  return value;
+unsigned ir_attribute_kind(const char *name) {
+  return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }

@@ -29,7 +29,7 @@ unsigned ir_bits(LLVMValueRef value); // of an integer or pointer; 0 for any oth
 LLVMValueRef ir_pointer(LLVMValueRef load_or_store);
 LLVMValueRef ir_incoming(LLVMValueRef phi, LLVMBasicBlockRef from);
 void ir_set_incoming(LLVMValueRef phi, LLVMBasicBlockRef from, LLVMValueRef value);
-LLVMValueRef ir_through_copies(LLVMValueRef value); // past phis that have one input
+unsigned ir_attribute_kind(const char *name);
 
 static inline bool term_is(Term term, int32_t wanted) {
   int32_t value;

@@ -85,9 +85,8 @@ bool expr_needs(const Body *body, const Expr *expr, const Expr *source) {
   return found;
 }
 
-Rewrite rewrite_begin(const Body *from, Expr *(*change)(Rewrite *, Expr *), void *pass) {
-  return (Rewrite){from, body_create_like(from), ARENA_NEW(from->arena, Expr *, from->expr_count),
-                   change, pass};
+Rewrite rewrite_begin(const Body *from, Body *to, Expr *(*change)(Rewrite *, Expr *), void *pass) {
+  return (Rewrite){from, to, ARENA_NEW(from->arena, Expr *, from->expr_count), change, pass};
 }
 
 Expr rewrite_inputs(Rewrite *rewrite, const Expr *expr) {

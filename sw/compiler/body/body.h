@@ -125,7 +125,7 @@ struct Rewrite {
   void *pass;
 };
 
-Rewrite rewrite_begin(const Body *from, Expr *(*change)(Rewrite *, Expr *), void *pass);
+Rewrite rewrite_begin(const Body *from, Body *to, Expr *(*change)(Rewrite *, Expr *), void *pass);
 Expr *rewrite_expr(Rewrite *rewrite, Expr *expr);
 Expr rewrite_inputs(Rewrite *rewrite, const Expr *expr); // not yet added
 Body *rewrite_all(Rewrite *rewrite);                     // needs the uses counted

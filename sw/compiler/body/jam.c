@@ -98,12 +98,8 @@ Body *jam(const Body *body, const Dependences *dependences, unsigned factor, Ter
   to->loc = body->effects[0]->loc;
   Row *group = ARENA_NEW(body->arena, Row, factor);
   for (unsigned i = 0; i < factor; i++)
-    group[i] =
-        (Row){{body, to, ARENA_NEW(body->arena, Expr *, body->expr_count), change, &group[i]},
-              dependences,
-              i,
-              factor,
-              row_exists(to, i, factor, *rows)};
+    group[i] = (Row){rewrite_begin(body, to, change, &group[i]), dependences, i, factor,
+                     row_exists(to, i, factor, *rows)};
   for (unsigned e = 0; e < body->effect_count; e++)
     for (unsigned i = 0; i < factor && body->effects[e]->uses; i++)
       rewrite_expr(&group[i].rewrite, body->effects[e]);

@@ -70,7 +70,7 @@ Body *promote_variables(Body *body, const Dependences *dependences) {
       ARENA_PUSH(body->arena, variables.variables, variables.count, {.store = body->effects[i]});
   if (!variables.count) return body;
 
-  Rewrite rewrite = rewrite_begin(body, change, &variables);
+  Rewrite rewrite = rewrite_begin(body, body_create_like(body), change, &variables);
   Body *promoted = rewrite_all(&rewrite);
   for (unsigned i = 0; i < variables.count; i++) {
     const Variable *variable = &variables.variables[i];

@@ -23,7 +23,8 @@ typedef struct {
   unsigned count;
 } Chain;
 
-unsigned expr_latency(const Expr *expr) {
+// Steps from the inputs of an expression to its value, roughly.
+static unsigned expr_latency(const Expr *expr) {
   switch (expr->kind) {
   case EXPR_LINEAR:
   case EXPR_PHI: return 0;
@@ -172,6 +173,6 @@ static Expr *change(Rewrite *rewrite, Expr *expr) {
 
 Body *reassociate(const Body *body) {
   Timing timing = find_timing(body);
-  Rewrite rewrite = rewrite_begin(body, change, &timing);
+  Rewrite rewrite = rewrite_begin(body, body_create_like(body), change, &timing);
   return rewrite_all(&rewrite);
 }

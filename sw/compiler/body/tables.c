@@ -92,6 +92,6 @@ Body *tables_redirect(const Body *body, Dependences *dependences, const Tables *
     dependences_set(dependences, members[0]->access, members[1]->access, RELATION_SAME_LANE);
     dependences_set(dependences, members[1]->access, members[1]->access, RELATION_SAME_LANE);
   }
-  Rewrite rewrite = rewrite_begin(body, change, (void *)tables);
+  Rewrite rewrite = rewrite_begin(body, body_create_like(body), change, (void *)tables);
   return rewrite_all(&rewrite);
 }

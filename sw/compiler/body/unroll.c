@@ -200,12 +200,8 @@ Body *unroll(const Body *body, const Dependences *dependences, unsigned factor, 
   unroller.to->unroll = factor;
   for (unsigned t = 0; t < factor; t++) {
     Trip *trip = &unroller.trips[t];
-    *trip =
-        (Trip){{body, unroller.to, ARENA_NEW(body->arena, Expr *, body->expr_count), change, trip},
-               &unroller,
-               t,
-               has_tail ? t : 0,
-               ARENA_NEW(body->arena, Expr *, body->expr_count)};
+    *trip = (Trip){rewrite_begin(body, unroller.to, change, trip), &unroller, t, has_tail ? t : 0,
+                   ARENA_NEW(body->arena, Expr *, body->expr_count)};
   }
   find_updates(&unroller);
   copy_exits(&unroller);

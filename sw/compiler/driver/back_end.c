@@ -1,4 +1,5 @@
 #include "compiler/driver/back_end.h"
+#include "compiler/analysis/ir.h"
 #include "support/file.h"
 #include <errno.h>
 #include <llvm-c/BitReader.h>
@@ -66,12 +67,10 @@ static void recall_options(const Driver *driver, LLVMModuleRef module) {
 // Lets the linker drop the functions that were kept for calls which code generation never made,
 // and lets linker scripts place functions by name.
 static void separate_functions(Arena *arena, LLVMModuleRef module) {
-  for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-       function = LLVMGetNextFunction(function)) {
+  EACH_FUNCTION(function, module) {
     const char *section = LLVMGetSection(function);
     if (LLVMIsDeclaration(function) || (section && *section)) continue;
-    size_t length;
-    LLVMSetSection(function, arena_printf(arena, ".text.%s", LLVMGetValueName2(function, &length)));
+    LLVMSetSection(function, arena_printf(arena, ".text.%s", ir_name(function)));
   }
 }
 

@@ -1,10 +1,9 @@
 #include "compiler/offload/copies.h"
-#include <string.h>
 
 enum { MOST_PIECES = 8 };
 
 static unsigned alignment_of(LLVMValueRef call, unsigned argument) {
-  unsigned kind = LLVMGetEnumAttributeKindForName("align", strlen("align"));
+  unsigned kind = ir_attribute_kind("align");
   LLVMAttributeRef stated = LLVMGetCallSiteEnumAttribute(call, argument + 1, kind);
   uint64_t bytes = stated ? LLVMGetEnumAttributeValue(stated) : 1;
   return bytes < 4 ? (unsigned)bytes : 4;

@@ -5,11 +5,6 @@
 
 enum { IMAGES_SHARE_OF_SRAM = 6 };
 
-typedef struct {
-  const uint8_t *bytes;
-  size_t size;
-} Image;
-
 static const char *unused_name(const Plan *plan) {
   Program *program = plan->program;
   for (unsigned copy = 0;; copy++) {
@@ -35,25 +30,20 @@ static LLVMValueRef define(Program *program, const char *name, const uint8_t *by
   return symbol;
 }
 
-static Image encode(const Program *program, const Mapping *mapping) {
-  size_t size = loop_image_size(program->machine, &mapping->config);
-  uint8_t *bytes = arena_alloc(program->arena, size);
-  loop_image_encode(program->machine, &mapping->config, bytes);
-  return (Image){bytes, size};
-}
-
 LLVMValueRef images_add(Plan *plan) {
   Program *program = plan->program;
   Candidate *chosen = plan->chosen;
-  Image image = encode(program, &chosen->mapping);
-  if (!plan->is_forced && program->image_bytes + image.size >
+  const LoopConfig *config = &chosen->mapping.config;
+  if (!plan->is_forced && program->image_bytes + loop_image_size(program->machine, config) >
                               machine_sram_bytes(program->machine) / IMAGES_SHARE_OF_SRAM)
     return NULL;
 
   const char *name = unused_name(plan);
   program_fail(program, exchange_loop(program->arena, program->machine, &program->exchange, name,
                                       &chosen->selection.graph, &chosen->mapping));
-  image = encode(program, &chosen->mapping);
-  program->image_bytes += image.size;
-  return define(program, name, image.bytes, image.size);
+  size_t size = loop_image_size(program->machine, config); // the exchange may have replaced it
+  uint8_t *bytes = arena_alloc(program->arena, size);
+  loop_image_encode(program->machine, config, bytes);
+  program->image_bytes += size;
+  return define(program, name, bytes, size);
 }

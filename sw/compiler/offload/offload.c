@@ -10,7 +10,7 @@
 static const char *bar_of(const Program *program, const PointerMap *handlers,
                           LLVMValueRef function) {
   if (program->options->no_offload) return "--no-offload was given";
-  unsigned unoptimised = LLVMGetEnumAttributeKindForName("optnone", strlen("optnone"));
+  unsigned unoptimised = ir_attribute_kind("optnone");
   if (program->options->level == '0' ||
       LLVMGetEnumAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
                                   unoptimised))

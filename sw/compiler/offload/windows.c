@@ -1,11 +1,10 @@
 #include "compiler/offload/windows.h"
 #include "arch/address_map.h"
 #include "compiler/lower/obstacles.h"
-#include <string.h>
 
 static LLVMAttributeRef attribute(const Program *program, const char *name, uint64_t value) {
-  return LLVMCreateEnumAttribute(LLVMGetModuleContext(program->module),
-                                 LLVMGetEnumAttributeKindForName(name, strlen(name)), value);
+  return LLVMCreateEnumAttribute(LLVMGetModuleContext(program->module), ir_attribute_kind(name),
+                                 value);
 }
 
 static void declare(Program *program, const char *name, uint64_t effects) {
