@@ -44,23 +44,6 @@ static void print_node(FILE *out, const GraphNode *node, unsigned index) {
   if (node->pinned) fprintf(out, " lane=%u", node->lane);
 }
 
-void graph_print(FILE *out, const Graph *graph) {
-  fprintf(out, "%s, step %u, slack %u\n", graph_repeat_name(graph->repeat), graph->step,
-          graph->slack);
-  for (unsigned n = 0; n < graph->node_count; n++) {
-    print_node(out, &graph->nodes[n], n);
-    fputc('\n', out);
-  }
-  for (const GraphOrder *order = graph->orders; order < graph->orders + graph->order_count;
-       order++) {
-    fprintf(out, "n%u -> n%u latency %u distance %u\n", order->from, order->to, order->latency,
-            order->distance);
-  }
-  for (unsigned n = 0; n < graph->live_out_count; n++) {
-    fprintf(out, "x%u = n%u\n", graph->live_outs[n].crf_register, graph->live_outs[n].node);
-  }
-}
-
 void graph_print_dot(FILE *out, const Graph *graph) {
   fputs("digraph loop {\n  node [shape=box, fontname=monospace];\n", out);
   for (unsigned n = 0; n < graph->node_count; n++) {

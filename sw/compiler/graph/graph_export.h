@@ -4,8 +4,6 @@
 #include <jansson.h>
 #include <stdio.h>
 
-// One line a node, order and live-out.
-void graph_print(FILE *out, const Graph *graph);
 void graph_print_dot(FILE *out, const Graph *graph);
 
 // The caller owns the reference.
