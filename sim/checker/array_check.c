@@ -106,6 +106,7 @@ static void differ_in_context(Checker *checker, const char *on_rtl, unsigned con
 void array_check_step(Checker *checker) {
   Accelerator *accelerator = &checker->run->model->accelerator;
   Array *array = accelerator->array;
+  if (core_only_waits(checker->run->model)) races_note_core_done(&accelerator->races);
   accelerator_advance(accelerator);
   if (array->undefined.valid || accelerator->races.first.valid) run_check_loop(checker->run);
   uint32_t context = checker->rtl->probe->context;

@@ -12,6 +12,7 @@ void accelerator_open(Accelerator *accelerator, const Machine *machine, Memory *
 void accelerator_close(Accelerator *accelerator) {
   for (unsigned n = 0; n < ACCELERATOR_RESIDENT_LOOPS; n++) {
     free(accelerator->resident[n].config.words);
+    array_forget(&accelerator->resident[n].decoded);
   }
   races_close(&accelerator->races);
   array_destroy(accelerator->array);
@@ -30,6 +31,7 @@ static const char *load(Accelerator *accelerator, uint32_t image) {
   ResidentLoop *entry = entry_for(accelerator, image);
   if (entry->image == image) return NULL;
 
+  array_forget(&entry->decoded);
   if (!entry->config.words) {
     entry->config.words =
         calloc((size_t)array->machine.contexts * array->cell_count, sizeof(ContextWord));
@@ -57,7 +59,8 @@ CommandResult accelerator_start(Accelerator *accelerator, uint32_t image, uint32
   if (accelerator->state != LOOP_STARTING) {
     CommandResult loaded = accelerator_preload(accelerator, image);
     if (loaded.status == COMMAND_TRAPS) return loaded;
-    array_start(accelerator->array, &entry_for(accelerator, image)->config, trips);
+    ResidentLoop *entry = entry_for(accelerator, image);
+    array_start_resident(accelerator->array, &entry->config, &entry->decoded, trips);
     races_forget(&accelerator->races);
     accelerator->image = image;
     accelerator->state = LOOP_STARTING;

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
   uint32_t image; // 0 if the entry is empty
   LoopConfig config;
+  DecodedLoop decoded;
 } ResidentLoop;
 
 enum { ACCELERATOR_RESIDENT_LOOPS = 251 };

@@ -1,25 +1,18 @@
 #include "sim/model/array.h"
+#include "sim/model/decode.h"
 #include "sim/model/function_unit.h"
 #include <stdlib.h>
+#include <string.h>
 
-// What all cells share in one step.
-typedef struct {
-  Array *array;
-  const Phase *phase;
-  const ContextWord *words;
-  bool port_taken; // by a put or set in a lower column
-} Step;
+#define NO_RESULT UINT64_MAX
 
-// One cell's operation, with its operands read.
+// An operation in one iteration.
 typedef struct {
-  unsigned cell;
-  Op op;
-  const ContextWord *word;
+  const Operation *operation;
   const Iteration *iteration;
-  Value a, b, c;
   Value junk; // VALUE_JUNK if it is unknown whether the operation is skipped
   bool skipped;
-} Operation;
+} Issue;
 
 Array *array_create(const Machine *machine, Memory *memory, uint32_t *crf) {
   Array *array = calloc(1, sizeof *array);
@@ -28,11 +21,6 @@ Array *array_create(const Machine *machine, Memory *memory, uint32_t *crf) {
   array->cell_count = machine_cells(machine);
   array->memory = memory;
   array->crf = crf;
-  for (Op op = OP_NOP; op < OP_COUNT; op++) {
-    array->op_infos[op] = *op_info(op);
-    array->latencies[0][op] = (uint8_t)machine_latency(op, 0);
-    array->latencies[1][op] = (uint8_t)machine_latency(op, 1);
-  }
   for (unsigned n = 0; n < array->cell_count; n++) {
     Cell *cell = &array->cells[n];
     cell->lane = machine_lane_of(machine, n);
@@ -56,10 +44,27 @@ static void fill_with_junk(Array *array, Value *values, unsigned count) {
 
 void array_start(Array *array, const LoopConfig *config, uint32_t trips) {
   sequencer_start(&array->sequencer, config, trips);
+  array->decoded = NULL;
   array->fault.valid = array->undefined.valid = false;
   for (unsigned n = 0; n < array->cell_count; n++) {
     fill_with_junk(array, array->cells[n].registers, MACHINE_STATIC_REGISTERS);
   }
+}
+
+void array_start_resident(Array *array, const LoopConfig *config, DecodedLoop *decoded,
+                          uint32_t trips) {
+  array_start(array, config, trips);
+  array->decoded = decoded;
+  if (decoded->contexts) return;
+  decoded->count = (size_t)config->contexts * MACHINE_ROTATING_REGISTERS;
+  decoded->contexts = (DecodedContext **)calloc(decoded->count, sizeof(DecodedContext *));
+  if (!decoded->contexts) abort();
+}
+
+void array_forget(DecodedLoop *decoded) {
+  for (size_t n = 0; n < decoded->count; n++) free(decoded->contexts[n]);
+  free((void *)decoded->contexts);
+  *decoded = (DecodedLoop){0};
 }
 
 bool array_prepare(Array *array) {
@@ -67,7 +72,7 @@ bool array_prepare(Array *array) {
   if (!sequencer_begin_phase(&array->sequencer)) return false;
   array->last_exit = UINT64_MAX;
   fill_with_junk(array, array->results, array->cell_count);
-  for (unsigned n = 0; n < ARRAY_RESULT_SLOTS; n++) array->arriving[n].cells = 0;
+  memset(array->arriving, UINT8_MAX, sizeof array->arriving);
   for (unsigned n = 0; n < array->cell_count; n++) {
     Cell *cell = &array->cells[n];
     fill_with_junk(array, cell->registers + MACHINE_STATIC_REGISTERS, MACHINE_ROTATING_REGISTERS);
@@ -76,203 +81,135 @@ bool array_prepare(Array *array) {
   return true;
 }
 
-// The rotating registers stay where they are, and their numbers move.
-static Value *register_of(Array *array, unsigned cell, unsigned number) {
-  if (number >= MACHINE_STATIC_REGISTERS) {
-    number = MACHINE_STATIC_REGISTERS +
-             (number - (unsigned)array->sequencer.pass) % MACHINE_ROTATING_REGISTERS;
-  }
-  return &array->cells[cell].registers[number];
-}
-
-static bool names_crf_register(const ContextWord *word) {
-  if (word->write_source == SRC_CRF) return true;
-  if (word->op == OP_CONST) return false;
-  bool substitutes = word->edge != EDGE_NONE && word->edge != EDGE_TAIL;
-  return word->a == SRC_CRF || word->b == SRC_CRF || word->c == SRC_CRF ||
-         (substitutes && word->edge_arg == SRC_CRF);
-}
-
-static Value read_crf(const Step *step, unsigned cell) {
-  if (!step->phase->owns_crf || cell >= step->array->machine.columns) return 0;
-  const ContextWord *port_owner = &step->words[cell % MACHINE_CRF_READ_PORTS];
-  if (!names_crf_register(port_owner)) port_owner = &step->words[cell];
-  return step->array->crf[port_owner->imm % 32];
-}
-
-static inline Value read_source(const Step *step, unsigned cell, unsigned source) {
-  Array *array = step->array;
-  if (source == SRC_ZERO) return 0;
-  if (source >= SRC_STATIC) return *register_of(array, cell, source - SRC_STATIC);
-  if (source == SRC_IMM) return context_imm(&step->words[cell]);
-  if (source == SRC_CRF) return read_crf(step, cell);
-  int link = array->cells[cell].links[source];
-  if (source == SRC_WEST || source == SRC_NORTH) {
-    return *register_of(array, (unsigned)link, step->words[link].show);
-  }
-  return link < 0 ? 0 : array->results[link];
-}
-
-static Operation read_operands(const Step *step, unsigned cell, Op op) {
-  const ContextWord *word = &step->words[cell];
-  const Iteration *iteration = sequencer_iteration(&step->array->sequencer, word->stage);
-  unsigned sources[] = {word->a, word->b, word->c};
-  bool past_tail = false;
-  if (word->edge == EDGE_TAIL) {
-    past_tail = iteration->trips != 0 && iteration->trips <= word->edge_arg;
-  } else if (word->edge >= EDGE_ROW_A) {
-    if (iteration->row_first) sources[word->edge - EDGE_ROW_A] = word->edge_arg;
-  } else if (word->edge >= EDGE_FIRST_A) {
-    if (iteration->first) sources[word->edge - EDGE_FIRST_A] = word->edge_arg;
-  }
-
-  Value predicate;
-  switch (word->predicate) {
-  case SRC_ROW_FIRST: predicate = iteration->row_first; break;
-  case SRC_ROW_LAST: predicate = iteration->row_last; break;
-  default: predicate = read_source(step, cell, word->predicate);
-  }
-  return (Operation){
-      .cell = cell,
-      .op = op,
-      .word = word,
-      .iteration = iteration,
-      .a = read_source(step, cell, sources[0]),
-      .b = read_source(step, cell, sources[1]),
-      .c = read_source(step, cell, sources[2]),
-      .junk = past_tail ? 0 : predicate & VALUE_JUNK,
-      .skipped = past_tail || (predicate & 1) != word->skip_on_zero,
-  };
-}
-
 // Says whether an operation has its effect, and notes if that effect hangs on junk.
-static bool acts(Array *array, const Operation *operation, Value decided_by) {
-  if (!operation->iteration->live) return false;
-  Value junk = operation->junk | (operation->skipped ? 0 : decided_by & VALUE_JUNK);
+static bool acts(Array *array, Issue issue, Value decided_by) {
+  if (!issue.iteration->live) return false;
+  Value junk = issue.junk | (issue.skipped ? 0 : decided_by & VALUE_JUNK);
   if (junk && !array->undefined.valid) {
-    array->undefined = (ArrayPlace){true, operation->cell, array->effects.context};
+    array->undefined = (ArrayPlace){true, issue.operation->cell, array->effects.context};
   }
-  return !operation->skipped;
+  return !issue.skipped;
 }
 
-static Value compute(const Array *array, const Operation *operation) {
-  if (operation->skipped) return operation->a | operation->junk;
-  unsigned reads = array->op_infos[operation->op].reads;
-  Value read = (reads & READS_A ? operation->a : 0) | operation->b |
-               (reads & READS_C ? operation->c : 0) | operation->junk;
-  return (read & VALUE_JUNK) | function_unit(operation->op, (uint32_t)operation->a,
-                                             (uint32_t)operation->b, (uint32_t)operation->c,
-                                             operation->word->aux);
+__attribute__((always_inline)) static inline Value compute(const Operation *operation) {
+  Value a = *operation->a, b = *operation->b, c = *operation->c;
+  return ((a | b | c) & VALUE_JUNK) |
+         function_unit(operation->op, (uint32_t)a, (uint32_t)b, (uint32_t)c, operation->aux);
 }
 
-static Value test_exit(Array *array, const Operation *operation) {
-  Value result = compute(array, operation);
-  if (acts(array, operation, result) && (result & 1)) {
-    sequencer_kill_after(&array->sequencer, operation->iteration, MACHINE_EXIT_LATENCY);
-    uint64_t number = operation->iteration->number;
-    if (number < array->last_exit) array->last_exit = number;
-  }
-  return result;
+static void test_exit(Array *array, Issue issue, Value result) {
+  if (!acts(array, issue, result) || !(result & 1)) return;
+  sequencer_kill_after(&array->sequencer, issue.iteration, MACHINE_EXIT_LATENCY);
+  if (issue.iteration->number < array->last_exit) array->last_exit = issue.iteration->number;
 }
 
-static void write_port(Step *step, const Operation *operation) {
-  Array *array = step->array;
+// Returns true if it took the port.
+static bool write_port(Array *array, Issue issue) {
+  const Operation *operation = issue.operation;
   bool is_put = operation->op == OP_PUT;
-  if (step->port_taken || (is_put && !step->phase->owns_crf)) return;
+  if (is_put && !sequencer_phase(&array->sequencer)->owns_crf) return false;
   // A live-out may be junk, as that of a loop with no trips is.
-  if (!acts(array, operation, is_put ? 0 : operation->b)) return;
-  step->port_taken = true;
-  unsigned target = operation->word->aux;
+  if (!acts(array, issue, is_put ? 0 : *operation->b)) return false;
   if (is_put) {
     array->effects.put.valid = true;
     array->effects.put.cell = operation->cell;
-    array->effects.put.index = target;
-    array->effects.put.value = operation->b;
-  } else if (target <= COUNTER_REPEATS) {
-    array->sequencer.counters[target] = (uint32_t)operation->b;
+    array->effects.put.index = operation->aux;
+    array->effects.put.value = *operation->b;
+    if (operation->aux != 0) array->crf[operation->aux] = (uint32_t)*operation->b;
+  } else if (operation->aux <= COUNTER_REPEATS) {
+    array->sequencer.counters[operation->aux] = (uint32_t)*operation->b;
   }
+  return true;
 }
 
 static Value add(Value x, Value y) { return ((x | y) & VALUE_JUNK) | (uint32_t)(x + y); }
 
-static Value address_of(Array *array, const Operation *operation) {
-  const ContextWord *word = operation->word;
-  if (!op_is_stepping(operation->op)) {
-    Value offset = (operation->b & VALUE_JUNK) | (uint32_t)(operation->b << word->aux % 4);
-    return add(operation->a, offset);
+static Value address_of(Array *array, Issue issue) {
+  const Operation *operation = issue.operation;
+  Value b = *operation->b;
+  if (!operation->is_stepping) {
+    return add(*operation->a, (b & VALUE_JUNK) | (uint32_t)(b << operation->aux % 4));
   }
-  Value *pointer = &array->cells[operation->cell].pointers[word->aux % MACHINE_POINTERS];
-  Value address = operation->iteration->row_first ? add(operation->a, context_imm(word))
-                                                  : add(*pointer, operation->b);
-  if (operation->iteration->live) *pointer = address;
+  Value *pointer = &array->cells[operation->cell].pointers[operation->aux % MACHINE_POINTERS];
+  Value address = issue.iteration->row_first
+                      ? add(*operation->a, context_imm(&array_words(array)[operation->cell]))
+                      : add(*pointer, b);
+  if (issue.iteration->live) *pointer = address;
   return address;
 }
 
-static void mark_fault(Array *array, const Operation *operation, const ArrayAccess *access,
+static void mark_fault(Array *array, const Iteration *iteration, const ArrayAccess *access,
                        bool misaligned) {
-  sequencer_kill_after(&array->sequencer, operation->iteration, SEQUENCER_FAULT_LATENCY);
+  sequencer_kill_after(&array->sequencer, iteration, SEQUENCER_FAULT_LATENCY);
   if (array->fault.valid && array->fault.access.iteration <= access->iteration) return;
   array->fault = (ArrayFault){true, misaligned, *access};
 }
 
-static bool is_signed_load(Op op) {
-  return op == OP_LB || op == OP_LH || op == OP_LB_STEP || op == OP_LH_STEP;
-}
+static Value access_memory(Array *array, Issue issue) {
+  const Operation *operation = issue.operation;
+  Value address = address_of(array, issue), data = *operation->c;
+  if (!acts(array, issue, address | data)) return 0;
 
-static Value access_memory(Array *array, const Operation *operation, bool write) {
-  Value address = address_of(array, operation);
-  if (!acts(array, operation, address | (write ? operation->c & VALUE_JUNK : 0))) return 0;
-
+  bool write = operation->unit == UNIT_STORE;
+  MemoryAccess request = {(uint32_t)address, operation->access_bytes,
+                          (unsigned)array->cells[operation->cell].lane, operation->is_signed};
   ArrayAccess *access = &array->effects.accesses[array->effects.access_count++];
   *access = (ArrayAccess){
       .cell = operation->cell,
       .context = array->effects.context,
-      .iteration = operation->iteration->number,
-      .request = {(uint32_t)address, op_access_bytes(operation->op),
-                  (unsigned)array->cells[operation->cell].lane, is_signed_load(operation->op)},
+      .iteration = issue.iteration->number,
+      .request = request,
       .write = write,
-      .data = (uint32_t)operation->c,
+      .data = (uint32_t)data,
   };
   uint32_t loaded = 0;
-  MemoryStatus status = write ? memory_store(array->memory, access->request, access->data)
-                              : memory_load(array->memory, access->request, &loaded);
-  if (status != MEMORY_OK) mark_fault(array, operation, access, status == MEMORY_MISALIGNED);
+  MemoryStatus status = write ? memory_store(array->memory, request, (uint32_t)data)
+                              : memory_load(array->memory, request, &loaded);
+  if (status != MEMORY_OK) mark_fault(array, issue.iteration, access, status == MEMORY_MISALIGNED);
   return loaded;
 }
 
 // Of results that arrive together, the one that was issued first stays.
-static void send_result(Array *array, unsigned cell, Value result, unsigned latency) {
-  unsigned slot = (array->sequencer.step + latency - 1) % ARRAY_RESULT_SLOTS;
-  if (array->arriving[slot].cells >> cell & 1) return;
-  array->arriving[slot].cells |= UINT64_C(1) << cell;
-  array->arriving[slot].values[cell] = result;
-}
-
-static void execute(Step *step, unsigned cell, Op op) {
-  Array *array = step->array;
-  if (op == OP_CONST) {
-    send_result(array, cell, context_constant(&step->words[cell]), 1);
-    return;
-  }
-  Operation operation = read_operands(step, cell, op);
-  Value result;
-  switch (array->op_infos[op].unit) {
-  case UNIT_PORT: write_port(step, &operation); return;
-  case UNIT_STORE: access_memory(array, &operation, true); return;
-  case UNIT_LOAD: result = access_memory(array, &operation, false); break;
-  case UNIT_EXIT: result = test_exit(array, &operation); break;
-  default: result = compute(array, &operation);
-  }
-  send_result(array, cell, result, array->latencies[step->phase->slack][op]);
+static void send_result(Array *array, const Operation *operation, Value result) {
+  unsigned slot = (array->sequencer.step + operation->latency - 1) % ARRAY_RESULT_SLOTS;
+  Value *arriving = &array->arriving[slot][operation->cell];
+  if (*arriving == NO_RESULT) *arriving = result;
 }
 
 static void receive_results(Array *array) {
-  unsigned slot = array->sequencer.step % ARRAY_RESULT_SLOTS;
-  for (uint64_t cells = array->arriving[slot].cells; cells; cells &= cells - 1) {
-    int cell = __builtin_ctzll(cells);
-    array->results[cell] = array->arriving[slot].values[cell];
+  Value *arriving = array->arriving[array->sequencer.step % ARRAY_RESULT_SLOTS];
+  for (unsigned cell = 0; cell < array->cell_count; cell++) {
+    if (arriving[cell] == NO_RESULT) continue;
+    array->results[cell] = arriving[cell];
+    arriving[cell] = NO_RESULT;
   }
-  array->arriving[slot].cells = 0;
+}
+
+static void execute_others(Array *array, const DecodedContext *context) {
+  bool port_taken = false; // by a put or set in a lower column
+  for (unsigned n = 0; n < context->other_count; n++) {
+    const Operation *operation = &context->others[n];
+    const Iteration *iteration = sequencer_iteration(&array->sequencer, operation->stage);
+    Operation at_edge;
+    if (operation->edges & iteration->traits) {
+      at_edge = decode_operation(array, context, operation->cell, iteration);
+      operation = &at_edge;
+    }
+    Value predicate = *operation->predicate;
+    Issue issue = {operation, iteration, predicate & VALUE_JUNK,
+                   (predicate & 1) != operation->skip_on_zero};
+
+    if (operation->unit == UNIT_LOAD || operation->unit == UNIT_STORE) {
+      Value loaded = access_memory(array, issue);
+      if (operation->unit == UNIT_LOAD) send_result(array, operation, loaded);
+    } else if (operation->unit == UNIT_PORT) {
+      port_taken = port_taken || write_port(array, issue);
+    } else {
+      Value result = (issue.skipped ? *operation->if_skipped : compute(operation)) | issue.junk;
+      if (operation->unit == UNIT_EXIT) test_exit(array, issue, result);
+      send_result(array, operation, result);
+    }
+  }
 }
 
 static void end_phase(Array *array) {
@@ -286,45 +223,61 @@ static void end_phase(Array *array) {
   }
 }
 
-static Step next_step(Array *array) {
-  const Sequencer *sequencer = &array->sequencer;
-  size_t context = sequencer->base_context + sequencer->context;
-  return (Step){array, sequencer_phase(sequencer),
-                &sequencer->config->words[context * array->cell_count], false};
+static void read_crf(Array *array) {
+  const ContextWord *words = array_words(array);
+  for (unsigned column = 0; column < array->machine.columns; column++) {
+    const ContextWord *port_owner = &words[column % MACHINE_CRF_READ_PORTS];
+    if (!context_names_crf(port_owner)) port_owner = &words[column];
+    array->crf_ports[column] = array->crf[port_owner->imm % 32];
+  }
 }
 
 Value array_peek(Array *array, unsigned cell, unsigned source) {
-  Step step = next_step(array);
-  return read_source(&step, cell, source);
+  Value immediate = context_imm(&array_words(array)[cell]);
+  if (source == SRC_CRF) read_crf(array);
+  return *decode_source(array, &immediate, cell, source);
+}
+
+static const DecodedContext *recall_context(Array *array) {
+  size_t rotation = array->sequencer.pass % MACHINE_ROTATING_REGISTERS;
+  DecodedContext **known =
+      &array->decoded
+           ->contexts[(size_t)array_context(array) * MACHINE_ROTATING_REGISTERS + rotation];
+  if (*known) return *known;
+  *known = malloc(sizeof **known);
+  if (!*known) abort();
+  decode_context(array, *known);
+  return *known;
+}
+
+// Every read sees the state from before the step, so results and registers are written last.
+static void execute(Array *array, const DecodedContext *context) {
+  for (unsigned n = 0; n < context->plain_count; n++) {
+    send_result(array, &context->plain[n], compute(&context->plain[n]));
+  }
+  execute_others(array, context);
+
+  Value values[MACHINE_MAX_CELLS];
+  for (unsigned n = 0; n < context->write_count; n++) values[n] = *context->writes[n].source;
+  for (unsigned n = 0; n < context->write_count; n++) {
+    const RegisterWrite *write = &context->writes[n];
+    if (write->always || sequencer_iteration(&array->sequencer, write->stage)->live) {
+      *write->target = values[n];
+    }
+  }
+  receive_results(array);
 }
 
 void array_step(Array *array) {
-  Sequencer *sequencer = &array->sequencer;
-  Step step = next_step(array);
-  array->effects.context = sequencer->base_context + sequencer->context;
+  array->effects.context = array_context(array);
   array->effects.access_count = 0;
   array->effects.put.valid = false;
+  if (sequencer_phase(&array->sequencer)->owns_crf) read_crf(array);
 
-  // Every read sees the state from before the step, so writes are collected first.
-  Value *targets[MACHINE_MAX_CELLS], values[MACHINE_MAX_CELLS];
-  unsigned writes = 0;
-  for (unsigned cell = 0; cell < array->cell_count; cell++) {
-    const ContextWord *word = &step.words[cell];
-    Op op = array->cells[cell].ops[word->op];
-    if (op != OP_NOP) execute(&step, cell, op);
-    if (word->write_source != SRC_ZERO &&
-        (word->write_register >= MACHINE_STATIC_REGISTERS ||
-         sequencer_iteration(sequencer, word->write_stage)->live)) {
-      targets[writes] = register_of(array, cell, word->write_register);
-      values[writes++] = read_source(&step, cell, word->write_source);
-    }
-  }
-  for (unsigned n = 0; n < writes; n++) *targets[n] = values[n];
-  receive_results(array);
-  if (array->effects.put.valid && array->effects.put.index != 0) {
-    array->crf[array->effects.put.index] = (uint32_t)array->effects.put.value;
-  }
-  if (sequencer_end_step(sequencer)) end_phase(array);
+  DecodedContext fresh;
+  if (!array->decoded) decode_context(array, &fresh);
+  execute(array, array->decoded ? recall_context(array) : &fresh);
+  if (sequencer_end_step(&array->sequencer)) end_phase(array);
 }
 
 bool array_run(Array *array, uint64_t max_steps) {

@@ -53,22 +53,26 @@ typedef struct {
   uint8_t ops[ARRAY_OPCODES]; // what each opcode does here: itself, or nop
 } Cell;
 
+// What the array has learnt about one configuration. All zeros is nothing.
+typedef struct DecodedContext DecodedContext;
+typedef struct {
+  DecodedContext **contexts; // [context * MACHINE_ROTATING_REGISTERS + rotation], once reached
+  size_t count;
+} DecodedLoop;
+
 typedef struct {
   Machine machine;
   unsigned cell_count;
   Memory *memory;
   uint32_t *crf;
-  OpInfo op_infos[OP_COUNT];
-  uint8_t latencies[2][OP_COUNT]; // by slack
+  DecodedLoop *decoded; // of the running loop; NULL if each step is decoded afresh
 
   Sequencer sequencer;
   Cell cells[MACHINE_MAX_CELLS];
   Value results[MACHINE_MAX_CELLS];
-  struct {
-    uint64_t cells; // bit n: values[n] arrives
-    Value values[MACHINE_MAX_CELLS];
-  } arriving[ARRAY_RESULT_SLOTS]; // by the step at whose end they do
-  uint64_t last_exit;             // the oldest iteration of this phase that exited
+  Value crf_ports[MACHINE_MAX_SIDE]; // what row 1 reads from the CRF in this step
+  Value arriving[ARRAY_RESULT_SLOTS][MACHINE_MAX_CELLS]; // by the step at whose end they do
+  uint64_t last_exit; // the oldest iteration of this phase that exited
   uint32_t junk;
 
   ArrayEffects effects; // of the latest step
@@ -80,10 +84,24 @@ typedef struct {
 Array *array_create(const Machine *machine, Memory *memory, uint32_t *crf);
 void array_destroy(Array *array);
 
-// The configuration must outlast the loop.
+// The configuration must outlast the loop. Its words may change between steps.
 void array_start(Array *array, const LoopConfig *config, uint32_t trips);
 
+// Likewise, and much faster, for words that stay as they are until array_forget().
+void array_start_resident(Array *array, const LoopConfig *config, DecodedLoop *decoded,
+                          uint32_t trips);
+void array_forget(DecodedLoop *decoded);
+
 static inline bool array_ended(const Array *array) { return sequencer_ended(&array->sequencer); }
+
+// The next step's context within the image, and its words.
+static inline unsigned array_context(const Array *array) {
+  return array->sequencer.base_context + array->sequencer.context;
+}
+
+static inline const ContextWord *array_words(const Array *array) {
+  return &array->sequencer.config->words[(size_t)array_context(array) * array->cell_count];
+}
 
 // Begins the current phase unless it has begun. Returns false if that phase was passed over.
 bool array_prepare(Array *array);

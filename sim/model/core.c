@@ -248,6 +248,10 @@ static CoreStatus loop_instruction(Model *model, uint32_t word, uint32_t base, u
   return result.status == COMMAND_DONE ? core_retire(model, 0, 0) : CORE_BLOCKED;
 }
 
+bool core_only_waits(const Model *model) {
+  return model_next_instruction(model) == INSTRUCTION_WAIT && !model->csrs.interrupts_enabled;
+}
+
 uint32_t core_next_image(const Model *model) {
   uint32_t word = model_next_instruction(model);
   return bits(word, 6, 0) == ISA_OPCODE_LOOP ? model->x[rs1_of(word)] + immediate_s(word) : 0;

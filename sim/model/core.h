@@ -20,5 +20,9 @@ CoreStatus core_trap(Model *model, uint32_t cause, uint32_t value);
 // Of the interrupts in `pending`, which is laid out like mip, the one to take now; or 0.
 uint32_t core_interrupt_cause(const Model *model, uint32_t pending);
 
+// Whether the core is at a wait that no interrupt can end, so that it does nothing until the loop
+// needs the CRF or ends.
+bool core_only_waits(const Model *model);
+
 // The image that the instruction at pc starts or preloads, or 0.
 uint32_t core_next_image(const Model *model);

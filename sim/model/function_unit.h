@@ -8,7 +8,8 @@ static inline uint32_t function_unit_rotate(uint32_t value, unsigned amount) {
 }
 
 // For every operation with a result, except const and the loads.
-static inline uint32_t function_unit(Op op, uint32_t a, uint32_t b, uint32_t c, unsigned aux) {
+__attribute__((always_inline)) static inline uint32_t function_unit(Op op, uint32_t a, uint32_t b,
+                                                                    uint32_t c, unsigned aux) {
   int32_t signed_a = (int32_t)a, signed_b = (int32_t)b, scaled = signed_b >> aux;
   switch (op) {
   case OP_MOV: return b;

@@ -77,22 +77,11 @@ MemoryStatus memory_locate(const Memory *memory, MemoryAccess access, bool is_st
   return MEMORY_OK;
 }
 
-static uint32_t read_bytes(const uint8_t *from, unsigned bytes) {
-  uint32_t value = 0;
-  for (unsigned i = 0; i < bytes; i++) {
-    value |= (uint32_t)from[i] << 8 * i;
-  }
-  return value;
-}
-
 static MemoryStatus store_data(Memory *memory, MemoryAccess access, uint32_t value) {
   MemoryPlaces places;
   const MemoryStatus status = memory_locate(memory, access, true, &places);
   for (unsigned place = 0; place < places.count; place++) {
-    uint8_t *to = memory_span(memory, places.addresses[place], places.bytes);
-    for (unsigned i = 0; i < places.bytes; i++) {
-      to[i] = (uint8_t)(value >> 8 * i);
-    }
+    memory_put(memory_span(memory, places.addresses[place], places.bytes), places.bytes, value);
   }
   return status;
 }
@@ -103,7 +92,7 @@ static bool generator_read(const Memory *memory, uint32_t address, unsigned byte
   if (address % bytes != 0 || address - MAP_SRAM_BASE >= memory->sram_bytes) {
     return false;
   }
-  *value = read_bytes(memory->sram + (address - MAP_SRAM_BASE), bytes);
+  *value = memory_get(memory->sram + (address - MAP_SRAM_BASE), bytes);
   return true;
 }
 
@@ -137,7 +126,7 @@ static bool is_switch(MemoryAccess access) {
   return is_register(access) && access.address - MAP_SWITCH_BASE < 4 * MAP_BANKS;
 }
 
-MemoryStatus memory_load(const Memory *memory, MemoryAccess access, uint32_t *value) {
+MemoryStatus memory_load_special(const Memory *memory, MemoryAccess access, uint32_t *value) {
   if (is_switch(access)) {
     *value = memory->switches[(access.address - MAP_SWITCH_BASE) / 4];
     return MEMORY_OK;
@@ -146,14 +135,13 @@ MemoryStatus memory_load(const Memory *memory, MemoryAccess access, uint32_t *va
   const MemoryStatus status = memory_locate(memory, access, false, &places);
   *value = 0;
   if (places.count) {
-    const uint32_t sign = access.is_signed ? 1U << (8 * access.bytes - 1) : 0;
     const uint8_t *from = memory_span(memory, places.addresses[0], places.bytes);
-    *value = (read_bytes(from, places.bytes) ^ sign) - sign;
+    *value = memory_extend(access, memory_get(from, places.bytes));
   }
   return status;
 }
 
-MemoryStatus memory_store(Memory *memory, MemoryAccess access, uint32_t value) {
+MemoryStatus memory_store_special(Memory *memory, MemoryAccess access, uint32_t value) {
   if (!is_register(access)) {
     return store_data(memory, access, value);
   }

@@ -4,6 +4,7 @@
 #include "arch/address_map.h"
 #include "arch/machine.h"
 #include <stddef.h>
+#include <string.h>
 
 enum { MEMORY_CORE = MACHINE_LANES }; // in place of a lane
 
@@ -38,11 +39,6 @@ typedef struct {
 bool memory_open(Memory *memory, const Machine *machine);
 void memory_close(Memory *memory);
 
-// An access that fails changes nothing and loads 0. The core also reaches the registers of the
-// switches and the generator here; the store that starts the generator returns with its work done.
-MemoryStatus memory_load(const Memory *memory, MemoryAccess access, uint32_t *value);
-MemoryStatus memory_store(Memory *memory, MemoryAccess access, uint32_t value);
-
 // Where a load or store would go, without making it. Registers count as bad addresses.
 MemoryStatus memory_locate(const Memory *memory, MemoryAccess access, bool is_store,
                            MemoryPlaces *places);
@@ -56,4 +52,46 @@ static inline uint8_t *memory_span(const Memory *memory, uint32_t address, uint3
     return memory->outside + (address - MAP_OUTSIDE_BASE);
   }
   return NULL;
+}
+
+// The host, like the core, is little-endian.
+static inline uint32_t memory_get(const uint8_t *from, unsigned bytes) {
+  if (bytes == 1) return *from;
+  uint16_t half;
+  uint32_t word;
+  if (bytes == 2) return *(uint16_t *)memcpy(&half, from, sizeof half);
+  return *(uint32_t *)memcpy(&word, from, sizeof word);
+}
+
+static inline void memory_put(uint8_t *to, unsigned bytes, uint32_t value) {
+  if (bytes == 1) *to = (uint8_t)value;
+  if (bytes == 2) memcpy(to, &value, 2);
+  if (bytes == 4) memcpy(to, &value, 4);
+}
+
+static inline uint32_t memory_extend(MemoryAccess access, uint32_t value) {
+  const uint32_t sign = (uint32_t)access.is_signed << (8 * access.bytes - 1);
+  return (value ^ sign) - sign;
+}
+
+// Windows, registers and faults: what the two functions below leave to memory.c.
+MemoryStatus memory_load_special(const Memory *memory, MemoryAccess access, uint32_t *value);
+MemoryStatus memory_store_special(Memory *memory, MemoryAccess access, uint32_t value);
+
+// An access that fails changes nothing and loads 0. The core also reaches the registers of the
+// switches and the generator here; the store that starts the generator returns with its work done.
+static inline MemoryStatus memory_load(const Memory *memory, MemoryAccess access, uint32_t *value) {
+  const uint8_t *from = memory_span(memory, access.address, access.bytes);
+  if (!from || access.address & (access.bytes - 1))
+    return memory_load_special(memory, access, value);
+  *value = memory_extend(access, memory_get(from, access.bytes));
+  return MEMORY_OK;
+}
+
+static inline MemoryStatus memory_store(Memory *memory, MemoryAccess access, uint32_t value) {
+  uint8_t *to = memory_span(memory, access.address, access.bytes);
+  if (!to || access.address & (access.bytes - 1))
+    return memory_store_special(memory, access, value);
+  memory_put(to, access.bytes, value);
+  return MEMORY_OK;
 }

@@ -32,6 +32,7 @@ void races_close(Races *races) {
 
 void races_forget(Races *races) {
   races->ahead_first = races->ahead_end;
+  races->core_has_accessed = races->core_is_done = false;
   if (++races->epoch != 0) return;
   // Fresh pages, since clearing would touch them all.
   free(races->uses);
@@ -77,10 +78,12 @@ static void note(Races *races, Side side, MemoryAccess access, bool write, uint3
 }
 
 void races_note_core(Races *races, MemoryAccess access, bool write, uint32_t pc) {
+  races->core_has_accessed = true;
   note(races, SIDE_CORE, access, write, pc);
 }
 
 void races_note_array(Races *races, const Array *array) {
+  if (races->core_is_done && !races->core_has_accessed) return;
   for (unsigned n = 0; n < array->effects.access_count; n++) {
     const ArrayAccess *access = &array->effects.accesses[n];
     if (access->write) {

@@ -19,6 +19,7 @@ typedef struct {
   uint16_t epoch;     // uses of other epochs are forgotten
   ArrayAccess *ahead; // a queue of the loads that an exit may yet cancel
   size_t ahead_first, ahead_end;
+  bool core_has_accessed, core_is_done; // in this epoch
   Race first;
 } Races;
 
@@ -29,6 +30,9 @@ void races_close(Races *races);
 void races_forget(Races *races);
 
 void races_note_core(Races *races, MemoryAccess access, bool write, uint32_t pc);
+
+// The core will touch nothing more in this epoch. If it has touched nothing, no race is possible.
+static inline void races_note_core_done(Races *races) { races->core_is_done = true; }
 
 // After each step that the array takes beside the core.
 void races_note_array(Races *races, const Array *array);

@@ -37,13 +37,20 @@ static unsigned counted_trips(const Sequencer *sequencer, const Iteration *itera
                                                                               : 0;
 }
 
+static uint32_t traits_of(const Iteration *iteration) {
+  return 1U << iteration->trips >> 1 | (iteration->first ? TRAIT_FIRST : 0) |
+         (iteration->row_first ? TRAIT_ROW_FIRST : 0) | (iteration->row_last ? TRAIT_ROW_LAST : 0);
+}
+
 static void begin_pass(Sequencer *sequencer) {
   uint64_t pass = sequencer->pass;
   sequencer->context = 0;
   sequencer->iterations[(pass - sequencer_phase(sequencer)->stages) % MACHINE_STAGES] =
       (Iteration){0};
-  sequencer->iterations[pass % MACHINE_STAGES] = next_iteration(sequencer);
-  sequencer->trips_made += counted_trips(sequencer, sequencer_iteration(sequencer, 0));
+  Iteration next = next_iteration(sequencer);
+  next.traits = traits_of(&next);
+  sequencer->iterations[pass % MACHINE_STAGES] = next;
+  sequencer->trips_made += counted_trips(sequencer, &next);
 }
 
 bool sequencer_begin_phase(Sequencer *sequencer) {

@@ -4,9 +4,21 @@
 
 typedef struct {
   uint64_t number; // within its phase
+  uint32_t traits; // the fields below as one set, to tell quickly whether any edge applies
   unsigned trips;  // that it covers; 0 if no iteration was started
   bool live, first, row_first, row_last;
 } Iteration;
+
+// Below these, bit n - 1 says that the iteration covers n trips.
+enum {
+  TRAIT_FIRST = 1 << LOOP_MAX_STEP,
+  TRAIT_ROW_FIRST = TRAIT_FIRST << 1,
+  TRAIT_ROW_LAST = TRAIT_FIRST << 2,
+};
+
+static inline uint32_t sequencer_traits_of_at_most(unsigned trips) {
+  return ((1U << trips) - 1) % TRAIT_FIRST;
+}
 
 // Steps from a bad access until the iterations after its own are dead.
 enum { SEQUENCER_FAULT_LATENCY = 3, SEQUENCER_KILL_SLOTS = 4 };

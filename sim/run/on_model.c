@@ -59,10 +59,38 @@ static CoreStatus step_beside_loop(Run *run) {
   return status;
 }
 
+// Does what step_beside_loop() would while the core only waits, up to the end of the phase or of
+// the timeline's slice. Most of the array's steps are taken here.
+static void run_kernel(Run *run, uint64_t until) {
+  Counters *counters = &run->counters;
+  Accelerator *accelerator = &run->model->accelerator;
+  const Array *array = accelerator->array;
+  Slice *slice = counters_slice(counters);
+  uint64_t slice_end = ((counters->cycles >> counters->slice_shift) + 1) << counters->slice_shift;
+  uint64_t limit = (until < slice_end ? until : slice_end) - counters->cycles, steps = 0;
+  races_note_core_done(&accelerator->races);
+  do {
+    if (accelerator_advance(accelerator)) run_count_step(run);
+  } while (++steps < limit && array->sequencer.begun && !array->undefined.valid &&
+           !accelerator->races.first.valid);
+
+  counters_loop(counters, accelerator->image)->cycles[ACTIVITY_KERNEL] += steps;
+  slice->cycles[ACTIVITY_KERNEL] += steps;
+  slice->waiting_cycles += steps;
+  counters->instruction_cycles[(run->model->pc - MAP_CODE_BASE) / 4] += steps;
+  run->model->time = counters->cycles += steps;
+  run_check_loop(run);
+}
+
 void run_on_model(Run *run, uint64_t until) {
   Model *model = run->model;
   Counters *counters = &run->counters;
   while (run->state == RUN_GOING && counters->cycles < until) {
+    if (model->accelerator.state == LOOP_RELEASED && core_only_waits(model) &&
+        accelerator_can_advance(&model->accelerator)) {
+      run_kernel(run, until);
+      continue;
+    }
     uint32_t offset = model->pc - MAP_CODE_BASE;
     if (offset < model->machine.code_bytes) counters->instruction_cycles[offset / 4]++;
     CoreStatus status =
