@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 #include "cli/version.h"
 #include "compiler/driver/driver.h"
-#include "support/file.h"
+#include "support/scratch_job.h"
 #include <errno.h>
 #include <limits.h>
 #include <string.h>
@@ -20,15 +20,18 @@ static const char *runtime_directory(Arena *arena) {
   return access(directory, R_OK) == 0 ? directory : NULL;
 }
 
+static int compile_in(void *context, const char *scratch) {
+  Driver *driver = context;
+  driver->scratch = scratch;
+  return !driver_run(driver);
+}
+
 static int compile(Arena *arena, Job *job) {
   Driver driver = {arena, job, runtime_directory(arena), NULL, stderr};
   if (!driver.runtime) return !driver_fail(&driver, "../lib/trefoil is missing beside the tool");
-  driver.scratch = file_scratch_directory(arena);
-  if (!driver.scratch)
-    return !driver_fail(&driver, "cannot make a temporary directory: %s", strerror(errno));
-  bool done = driver_run(&driver);
-  file_remove_tree(driver.scratch);
-  return !done;
+  int status = scratch_job_run(compile_in, &driver);
+  if (status >= 0) return status;
+  return !driver_fail(&driver, "cannot make a temporary directory: %s", strerror(errno));
 }
 
 static int run(int argc, char **argv) {

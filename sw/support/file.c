@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,6 +45,10 @@ static bool replace(const char *path, const void *data, size_t bytes, mode_t mod
   if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
     return write_and_close(open(path, O_WRONLY | O_CREAT | O_TRUNC, mode), data, bytes);
 
+  // Ctrl-C must not leave the draft behind.
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &before);
   Arena arena = {0};
   const char *draft = arena_printf(&arena, "%s.%d.part", path, getpid());
   bool done = write_and_close(open(draft, O_WRONLY | O_CREAT | O_EXCL, mode), data, bytes) &&
@@ -51,6 +56,7 @@ static bool replace(const char *path, const void *data, size_t bytes, mode_t mod
   int cause = errno;
   if (!done) unlink(draft);
   arena_free(&arena);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
   errno = cause;
   return done;
 }

@@ -81,6 +81,18 @@ Test(terminal, ctrl_c_stops_a_program_that_waits_for_input, .timeout = 60) {
   cr_expect_eq(run.status, 128 + SIGINT, "%s", run.out);
 }
 
+// The second source is the terminal, so the compiler is still at work when the key is pressed.
+Test(terminal, ctrl_c_leaves_no_file_of_the_compiler_behind, .timeout = 60) {
+  const char *room = scratch_path("room"), *first = scratch_text("first.c", "#warning begun\n");
+  command(WORDS("mkdir", room), NULL);
+  Outcome cc =
+      interrupt_on_terminal(WORDS("/usr/bin/env", text_of("TMPDIR=%s", room), trefoil_path(), "cc",
+                                  first, "-", "-o", text_of("%s/program", room)),
+                            "1 warning generated");
+  cr_expect_eq(cc.status, 128 + SIGINT, "%s", cc.out);
+  cr_expect_str_empty(command(WORDS("ls", "-A", room), NULL).out);
+}
+
 Test(terminal, a_pipe_gets_no_progress) {
   Outcome run = command(WORDS("timeout", "-s", "TERM", "1.6", trefoil_path(), "run", "--model",
                               subject_program(), "spin"),
