@@ -6,7 +6,7 @@ TEST_NEEDS   += $(DRAW_PICTURE) $(PICTURE).jpg $(PICTURE).png
 
 $(DRAW_PICTURE): sw/examples/draw_picture.c
 	@mkdir -p $(@D)
-	@echo "  CC   $<"
+	@$(PROGRESS) "  CC   $<"
 	@$(HOST_CC) -std=c17 -O1 $(HOST_WARNINGS) -isystem /usr/include/stb $< -lm -o $@
 
 $(PICTURE).jpg $(PICTURE).png: $(DRAW_PICTURE)

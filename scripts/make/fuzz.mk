@@ -9,7 +9,7 @@ FUZZ_SOURCES := sim/board/boot_protocol.c tb/fuzz/check_loop.c sw/compiler/graph
 $(BUILD)/fuzz/%/fuzzer: tb/fuzz/%.c $(FUZZ_SOURCES) $(wildcard sw/arch/*.h sw/compiler/loopasm/*.h)
 	@scripts/setup.sh build libclang-rt-19-dev
 	@mkdir -p $(@D)/corpus
-	@echo "  CC   $@"
+	@$(PROGRESS) "  CC   $@"
 	@$(HOST_CC) $(HOST_CPPFLAGS) $(MACHINE_DEFINES) -std=c17 -O1 -g -Dfuzz_$*=LLVMFuzzerTestOneInput \
 	  -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all $(filter %.c,$^) -ljansson -lz -o $@
 

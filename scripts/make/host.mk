@@ -16,6 +16,9 @@ HOST_OBJECTS := $(patsubst %,$(BUILD)/obj/%.o,$(basename $(HOST_SOURCES) $(HOST_
 HOST_LIBRARY := $(BUILD)/obj/libtrefoil.a
 TREFOIL      := $(BUILD)/bin/trefoil
 
+# Steps are named on a terminal, and not in a pipe.
+PROGRESS := $(if $(MAKE_TERMOUT),echo,:)
+
 # Lists that the other parts extend.
 PRODUCTS      := $(TREFOIL)
 HOST_ARCHIVES := $(HOST_LIBRARY)
@@ -25,12 +28,12 @@ LINTS         :=
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
-	@echo "  CC   $<"
+	@$(PROGRESS) "  CC   $<"
 	@$(HOST_CC) $(HOST_CPPFLAGS) $(HOST_CFLAGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/obj/sw/%.o: sw/%.cpp
 	@mkdir -p $(@D)
-	@echo "  CXX  $<"
+	@$(PROGRESS) "  CXX  $<"
 	@$(HOST_CXX) $(HOST_CPPFLAGS) $(HOST_CXXFLAGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/obj/sw/arch/machine.o: HOST_CPPFLAGS += $(MACHINE_DEFINES)

@@ -14,7 +14,7 @@ $(CORE_C_FILES:%=$(BUILD)/lint/%.ok): TIDY_FLAGS = $(CORE_CPPFLAGS) -isystem /us
 
 $(BUILD)/lint/%.ok: % .clang-tidy $(filter %.h,$(FILES))
 	@mkdir -p $(@D)
-	@echo "  TIDY $<"
+	@$(PROGRESS) "  TIDY $<"
 	@clang-tidy-19 --quiet $< -- $(TIDY_FLAGS) >$@ 2>&1 || { cat $@; exit 1; }
 
 .PHONY: lint lint-c lint-format lint-shell format

@@ -22,7 +22,7 @@ LINTS           += lint-rtl $(SHAPE_LINTS)
 
 .PHONY: lint-rtl $(SHAPE_LINTS) test-shapes $(SHAPES:%=test-shape-%) test-fusesoc
 lint-rtl:
-	@echo "  LINT $(RTL_PARAMETERS)"
+	@$(PROGRESS) "  LINT $(RTL_PARAMETERS)"
 	@$(VERILATOR) --lint-only --assert -DTREFOIL_ASSERT $(VERILATOR_RTL)
 
 $(SHAPE_LINTS): lint-shape-%:

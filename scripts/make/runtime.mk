@@ -30,7 +30,7 @@ $(BUILD)/runtime/lib/%.o: CORE_CFLAGS += -emit-llvm -Xclang -disable-llvm-passes
 
 $(BUILD)/runtime/%.o: sw/runtime/%.c
 	@mkdir -p $(@D)
-	@echo "  CC   $<"
+	@$(PROGRESS) "  CC   $<"
 	@$(LLVM_DIR)/bin/clang $(CORE_CPPFLAGS) $(CORE_CFLAGS) -MD -MP -c $< -o $@
 
 $(RUNTIME)/libruntime.a: $(RUNTIME_OBJECTS)

@@ -24,7 +24,7 @@ $(BUILD)/obj/bench.flags: FORCE
 
 # Only the code that runs in every cycle is worth optimising.
 $(BENCH_DIR)/hot.cc $(BENCH_DIR)/cold.cc &: $(BENCH_SOURCES) $(BUILD)/obj/bench.flags
-	@echo "  VERILATE trefoil"
+	@$(PROGRESS) "  VERILATE trefoil"
 	@rm -rf $(BENCH_DIR) && mkdir -p $(BENCH_DIR)
 	@$(VERILATOR) $(BENCH_VERILATE) --Mdir $(BENCH_DIR) $(BENCH_SOURCES)
 	@cd $(BENCH_DIR) && for file in *.cpp; do \
@@ -32,16 +32,16 @@ $(BENCH_DIR)/hot.cc $(BENCH_DIR)/cold.cc &: $(BENCH_SOURCES) $(BUILD)/obj/bench.
 	  echo "#include \"$$file\"" >>$$part.cc; done
 
 $(BENCH_DIR)/%.o: $(BENCH_DIR)/%.cc
-	@echo "  CXX  $<"
+	@$(PROGRESS) "  CXX  $<"
 	@$(BENCH_COMPILE) $(if $(filter hot,$*),$(BENCH_OPTIMISE),-O0) -c $< -o $@
 
 $(BUILD)/obj/verilator/%.o: $(BUILD)/obj/bench.flags
 	@mkdir -p $(@D)
-	@echo "  CXX  $*.cpp"
+	@$(PROGRESS) "  CXX  $*.cpp"
 	@$(BENCH_COMPILE) -O1 -c $(VERILATOR_INCLUDE)/$*.cpp -o $@
 
 $(BENCH_DIR)/adapter.o: sim/rtl/verilated_design.cpp sim/rtl/verilated_design.h $(BENCH_DIR)/hot.cc
-	@echo "  CXX  $<"
+	@$(PROGRESS) "  CXX  $<"
 	@$(HOST_CXX) $(HOST_CXXFLAGS) $(BENCH_INCLUDES) $(BENCH_CPPFLAGS) -DVM_TRACE=1 \
 	  -DDESIGN_CLASS=Vbench -DDESIGN_HEADER='<Vbench.h>' -DDESIGN_NAME=bench_design -c $< -o $@
 

@@ -13,7 +13,7 @@ $(SPEED_REPORT): $(SPEED_OBJECTS) $(HOST_LIBRARY)
 	@$(HOST_CC) $(HOST_LDFLAGS) $^ -ljansson -lm -o $@
 
 # A failure leaves no result, which the report shows; the other programs still run.
-MEASURE = @echo "  RUN  $(@:$(SPEED)/%.out=%)"; \
+MEASURE = @$(PROGRESS) "  RUN  $(@:$(SPEED)/%.out=%)"; \
           scripts/bench/measure.sh $(TREFOIL) $(@:.out=) $(1) || rm -f $@
 
 KERNEL_SOURCES := sw/bench/kernels/%.c $(HARNESS) $(HARNESS:.c=.h)

@@ -18,13 +18,13 @@ synth: synth-check $(BUILD)/synth/statistics.txt ## report the area by module
 	@scripts/synth/report.sh $(BUILD)/synth/statistics.txt
 
 synth-check: ## look for latches, combinational loops and memories that were not inferred
-	@echo "  YOSYS $@"
+	@$(PROGRESS) "  YOSYS $@"
 	@$(SYNTH_TOOL) yosys -q -p "$(call elaborate,$(RTL_TOP),$(RTL_PARAMETERS),$(RTL_SOURCES))" \
 	  -p 'script scripts/synth/check.ys'
 
 $(BUILD)/synth/statistics.txt: $(RTL_SOURCES) $(SYNTH_SCRIPTS) $(MACHINE_STAMP)
 	@mkdir -p $(@D)
-	@echo "  YOSYS $@"
+	@$(PROGRESS) "  YOSYS $@"
 	@$(SYNTH_TOOL) yosys -q -l $(@D)/yosys.log \
 	  -p "$(call elaborate,$(RTL_TOP),$(RTL_PARAMETERS),--keep-hierarchy $(RTL_SOURCES))" \
 	  -p 'setattr -mod -set keep_hierarchy 1 trefoil*; script scripts/synth/ecp5.ys' \
@@ -43,14 +43,14 @@ PLACER_SEED   ?= 1
 
 $(BUILD)/fpga/trefoil.json: $(ULX3S_SOURCES) $(ULX3S_CLOCK) $(SYNTH_SCRIPTS) $(MACHINE_STAMP)
 	@mkdir -p $(@D)
-	@echo "  YOSYS $@"
+	@$(PROGRESS) "  YOSYS $@"
 	@$(SYNTH_TOOL) yosys -q -l $(@D)/yosys.log -p 'read_verilog $(ULX3S_CLOCK)' \
 	  -p "$(call elaborate,trefoil_ulx3s,$(BOARD_PARAMETERS),$(ULX3S_SOURCES))" \
 	  -p 'script scripts/synth/ecp5.ys; write_json $@'
 
 # nextpnr takes the clock's frequency from the PLL's dividers, and fails if it is not reached.
 $(BUILD)/fpga/trefoil.config: $(BUILD)/fpga/trefoil.json rtl/boards/ulx3s.lpf
-	@echo "  NEXTPNR $@"
+	@$(PROGRESS) "  NEXTPNR $@"
 	@$(SYNTH_TOOL) nextpnr-ecp5 --quiet --log $(@D)/nextpnr.log --85k --package CABGA381 --speed 6 \
 	  --seed $(PLACER_SEED) --placer-heap-beta 0.8 --placer-heap-timingweight 20 --router router2 \
 	  --json $< --lpf rtl/boards/ulx3s.lpf --textcfg $@

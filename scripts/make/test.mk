@@ -15,7 +15,7 @@ $(BUILD)/obj/tests.list: FORCE
 	$(call remember,$(TEST_OBJECTS))
 
 $(TEST_RUNNER): $(TEST_OBJECTS) $(TEST_ARCHIVES) $(HOST_ARCHIVES) $(BUILD)/obj/tests.list
-	@echo "  LINK $@"
+	@$(PROGRESS) "  LINK $@"
 	@$(HOST_CXX) $(HOST_LDFLAGS) $(filter-out %.list,$^) $(HOST_LDLIBS) -lcriterion -o $@
 
 .PHONY: test

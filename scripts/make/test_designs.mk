@@ -9,14 +9,14 @@ TEST_ARCHIVES += $$(if $$(call only_covers,$(4)),$(BUILD)/obj/lib$(1).a)
 LINTS         += lint-$(1)
 
 $(BUILD)/obj/$(1)/all.cc: $(2) $(BUILD)/obj/bench.flags
-	@echo "  VERILATE $(1)"
+	@$(PROGRESS) "  VERILATE $(1)"
 	@rm -rf $$(@D) && mkdir -p $$(@D)
 	@$(VERILATOR) --cc --prefix V$(1) --top-module $(1) $(3:%=-G%) -O3 --x-assign unique \
 	  --x-initial unique --output-split 0 $(VERILATOR_EXTRA) --Mdir $$(@D) $(2)
 	@cd $$(@D) && printf '#include "%s"\n' *.cpp >all.cc
 
 $(BUILD)/obj/$(1)/all.o: $(BUILD)/obj/$(1)/all.cc
-	@echo "  CXX  $$<"
+	@$(PROGRESS) "  CXX  $$<"
 	@$$(BENCH_COMPILE) $$(or $$(DESIGN_OPTIMISE),-O0) -c $$< -o $$@
 
 $(BUILD)/obj/$(1)/adapter.o: sim/rtl/verilated_design.cpp $(BUILD)/obj/$(1)/all.cc

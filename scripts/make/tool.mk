@@ -4,7 +4,7 @@ CLI_OBJECTS := $(CLI_SOURCES:%.c=$(BUILD)/obj/%.o)
 
 $(TREFOIL): $(CLI_OBJECTS) $(HOST_ARCHIVES)
 	@mkdir -p $(@D)
-	@echo "  LINK $@"
+	@$(PROGRESS) "  LINK $@"
 	@$(HOST_CXX) $(HOST_LDFLAGS) $^ $(HOST_LDLIBS) -o $@
 
 -include $(CLI_OBJECTS:.o=.d)

@@ -1,6 +1,7 @@
 #include "compiler/driver/back_end.h"
 #include "compiler/analysis/ir.h"
 #include "support/file.h"
+#include "support/ticker.h"
 #include <errno.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Core.h>
@@ -97,7 +98,10 @@ static void compile_module(BackEnd *back_end, LLVMModuleRef module, const char *
   const Driver *driver = back_end->driver;
   recall_options(driver, module);
   LLVMTargetMachineRef target = create_target(driver->job->offload.level);
+  Ticker ticker;
+  ticker_start(&ticker, driver->diagnostics, "Optimising, and mapping loops");
   const char *errors = offload_program(driver->arena, module, target, &driver->job->offload, loops);
+  ticker_stop(&ticker);
   if (errors) {
     fprintf(driver->diagnostics, "%s%s", errors, errors[strlen(errors) - 1] == '\n' ? "" : "\n");
     back_end->failed = true;
