@@ -1,11 +1,10 @@
 #include "sim/checker/checker.h"
 #include "arch/isa.h"
+#include "arch/riscv.h"
 #include "sim/checker/array_check.h"
 #include "sim/model/csr.h"
 #include "sim/model/trap.h"
 #include "sim/run/faults.h"
-
-enum { REGISTER_A0 = 10, REGISTER_A1 = 11, OPCODE_MASK = 0x7f, OPCODE_SYSTEM = 0x73 };
 
 // Enough to reach the end of a phase, and no more: a chain of empty phases can be very long.
 enum { LOOKAHEAD_STEPS = 2 * MACHINE_STAGES * LOOP_MAX_PHASE_CONTEXTS };

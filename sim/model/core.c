@@ -1,22 +1,9 @@
 #include "sim/model/core.h"
 #include "arch/isa.h"
+#include "arch/riscv.h"
 #include "sim/model/csr.h"
 #include "sim/model/devices.h"
 #include "sim/model/trap.h"
-
-enum {
-  OPCODE_LOAD = 0x03,
-  OPCODE_FENCE = 0x0f,
-  OPCODE_OP_IMM = 0x13,
-  OPCODE_AUIPC = 0x17,
-  OPCODE_STORE = 0x23,
-  OPCODE_OP = 0x33,
-  OPCODE_LUI = 0x37,
-  OPCODE_BRANCH = 0x63,
-  OPCODE_JALR = 0x67,
-  OPCODE_JAL = 0x6f,
-  OPCODE_SYSTEM = 0x73,
-};
 
 enum {
   INSTRUCTION_ECALL = 0x00000073,
@@ -32,7 +19,6 @@ enum { ALU_ADD, ALU_SLL, ALU_SLT, ALU_SLTU, ALU_XOR, ALU_SRL, ALU_OR, ALU_AND };
 enum { M_MUL, M_MULH, M_MULHSU, M_MULHU, M_DIV, M_DIVU, M_REM, M_REMU };
 enum { BRANCH_EQ = 0, BRANCH_LT = 4, BRANCH_LTU = 6, BRANCH_NEGATED = 1 };
 enum { CSR_SWAP = 1, CSR_SET = 2, CSR_CLEAR = 3, CSR_IMMEDIATE = 4 };
-enum { REGISTER_RA = 1, REGISTER_SP = 2 };
 
 static uint32_t bits(uint32_t word, unsigned high, unsigned low) {
   return word >> low & ((2U << (high - low)) - 1);

@@ -36,8 +36,6 @@ enum {
   MISA_RV32IMX = 0x40801100,
   MIE_IMPLEMENTED = 1 << IRQ_TIMER | 1 << IRQ_EXTERNAL | 1 << IRQ_LOOP_READY,
   MCAUSE_CODE = 31,
-  LOOP_ABORT_BIT = 1,
-  LOOP_FLUSH_BIT = 2,
 };
 
 uint32_t csr_pending_interrupts(const Model *model) {
@@ -138,8 +136,8 @@ bool csr_write(Model *model, unsigned number, uint32_t value) {
     write_counter(&csrs->instret_offset, model->instructions, number, value);
     break;
   case CSR_LOOP_ABORT:
-    if (value & LOOP_ABORT_BIT) accelerator_abort(&model->accelerator);
-    if (value & LOOP_FLUSH_BIT) accelerator_flush(&model->accelerator);
+    if (value & LOOP_ABORT) accelerator_abort(&model->accelerator);
+    if (value & LOOP_FLUSH) accelerator_flush(&model->accelerator);
     break;
   default: return number < CSR_FIRST_READ_ONLY;
   }

@@ -1,4 +1,5 @@
 #include "sim/program/source_map.h"
+#include "support/json.h"
 #include <dwarf.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,7 +74,7 @@ unsigned source_of_instruction(const Program *program, uint32_t pc,
 
 SourcePlace source_of_remark(const json_t *remark) {
   return (SourcePlace){json_string_value(json_object_get(remark, "file")),
-                       (unsigned)json_integer_value(json_object_get(remark, "line")),
+                       (unsigned)json_integer_at(remark, "line"),
                        json_string_value(json_object_get(remark, "function"))};
 }
 
@@ -91,8 +92,8 @@ SourcePlace source_of_operation(const Program *program, uint32_t image, unsigned
   for (size_t n = 0; n < json_array_size(sources); n++) {
     const json_t *source = json_array_get(sources, n);
     SourcePlace place = source_of_remark(source);
-    if (json_integer_value(json_object_get(source, "context")) == context &&
-        json_integer_value(json_object_get(source, "cell")) == cell && place.file && place.line) {
+    if (json_integer_at(source, "context") == context && json_integer_at(source, "cell") == cell &&
+        place.file && place.line) {
       return (SourcePlace){place.file, place.line, loop.function};
     }
   }

@@ -4,6 +4,7 @@
 #include "compiler/graph/machine_json.h"
 #include "compiler/loopasm/printer.h"
 #include "sim/report/sections.h"
+#include "support/json.h"
 #include <math.h>
 
 enum { MAX_ACCESSES = 16, MAX_TABLES = 8, TABLE_ROWS = 2 };
@@ -102,8 +103,8 @@ static void write_access_conflicts(Page *page, const LoopCycles *loop, const Loo
   page_begin_table(page, "Access|Cell|Context|Stalls");
   for (size_t n = 0; n < json_array_size(accesses) && n < MAX_ACCESSES; n++) {
     const json_t *access = json_array_get(accesses, n);
-    unsigned context = (unsigned)json_integer_value(json_object_get(access, "context"));
-    unsigned cell = (unsigned)json_integer_value(json_object_get(access, "cell"));
+    unsigned context = (unsigned)json_integer_at(access, "context");
+    unsigned cell = (unsigned)json_integer_at(access, "cell");
     if (cell >= machine_cells(machine)) continue;
     SourcePlace place = source_of_operation(page->program, loop->image, context, cell);
     const char *text =
@@ -166,8 +167,7 @@ static void write_tables(Page *page, const LoopCycles *loop) {
   page_put(page, "</ul>");
   for (size_t n = 0; n < json_array_size(used) && n < MAX_TABLES; n++) {
     const json_t *table = json_array_get(used, n);
-    json_int_t copies = json_integer_value(json_object_get(table, "copies")),
-               size = json_integer_value(json_object_get(table, "size"));
+    json_int_t copies = json_integer_at(table, "copies"), size = json_integer_at(table, "size");
     if (!is_power_of_two_up_to(copies, MAP_BANKS) || !is_power_of_two_up_to(size, 4)) continue;
     page_put(page,
              "<p>%s accesses went to %lld-byte elements in %lld %s. The first indices lie thus:",

@@ -1,9 +1,9 @@
 #include "sim/report/profile.h"
 #include "arch/isa.h"
+#include "arch/riscv.h"
+#include "support/json.h"
 #include <stdlib.h>
 #include <string.h>
-
-enum { OPCODE_MASK = 0x7f };
 
 static FunctionCycles *function_named(Page *page, Profile *profile, const char *name) {
   if (!name || !*name) name = "(no name)";
@@ -22,8 +22,7 @@ static void add_remarks(Page *page, Profile *profile) {
     LoopCycles loop = {.place = source_of_remark(remark),
                        .remark = remark,
                        .image = program_loop_image(page->program, remark),
-                       .end_line =
-                           (unsigned)json_integer_value(json_object_get(remark, "end_line"))};
+                       .end_line = (unsigned)json_integer_at(remark, "end_line")};
     if (loop.end_line < loop.place.line) loop.end_line = loop.place.line;
     ARENA_PUSH(&page->arena, profile->loops, profile->loop_count, loop);
   }
@@ -42,8 +41,7 @@ static void add_array(Page *page, Profile *profile) {
   const json_t *loops = json_object_get(page->stats, "loops");
   for (size_t n = 0; n < json_array_size(loops); n++) {
     const json_t *stats = json_array_get(loops, n);
-    LoopCycles *loop = loop_with_image(
-        page, profile, (uint32_t)json_integer_value(json_object_get(stats, "image")));
+    LoopCycles *loop = loop_with_image(page, profile, (uint32_t)json_integer_at(stats, "image"));
     loop->stats = stats;
     loop->array = page_number(stats, "load_cycles") + page_number(stats, "init_cycles") +
                   page_number(stats, "kernel_cycles") + page_number(stats, "final_cycles");
@@ -112,7 +110,7 @@ Profile profile_gather(Page *page) {
   for (size_t n = 0; n < json_array_size(stretches); n++) {
     const json_t *stretch = json_array_get(stretches, n),
                  *cycles = json_object_get(stretch, "cycles");
-    uint32_t pc = (uint32_t)json_integer_value(json_object_get(stretch, "pc"));
+    uint32_t pc = (uint32_t)json_integer_at(stretch, "pc");
     LoopCycles *loop = NULL;
     for (uint32_t k = 0; k < json_array_size(cycles); k++)
       loop = add_instruction(page, &profile, pc + 4 * k,

@@ -1,5 +1,6 @@
 #include "sim/report/report.h"
 #include "sim/report/sections.h"
+#include "support/json.h"
 #include <math.h>
 #include <string.h>
 
@@ -13,12 +14,11 @@ __asm__(".pushsection .rodata\n"
         ".popsection");
 
 const char *report_check_stats(const Program *program, const json_t *stats) {
-  if (json_integer_value(json_object_get(stats, "format")) != 1 ||
-      !json_is_integer(json_object_get(stats, "cycles")) ||
+  if (json_integer_at(stats, "format") != 1 || !json_is_integer(json_object_get(stats, "cycles")) ||
       !json_is_array(json_object_get(stats, "profile"))) {
     return "it is not what 'trefoil run --stats' writes";
   }
-  if (json_integer_value(json_object_get(stats, "program")) != program_checksum(program)) {
+  if (json_integer_at(stats, "program") != program_checksum(program)) {
     return "it is from another program, or from an earlier build of this one; run it again";
   }
   return NULL;

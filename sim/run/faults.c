@@ -1,10 +1,11 @@
 #include "sim/run/faults.h"
 #include "arch/isa.h"
+#include "arch/riscv.h"
 #include "compiler/graph/machine_json.h"
 #include "sim/model/trap.h"
 #include "sim/program/source_map.h"
 
-enum { MAX_FRAMES = 12, NULL_PAGE_BYTES = 0x10000, REGISTER_SP = 2, STOPPED_BY_ABORT = 0x20023 };
+enum { MAX_FRAMES = 12, NULL_PAGE_BYTES = 0x10000, STOPPED_BY_ABORT = 0x20023 };
 
 static const char *frames_of(Run *run, uint32_t pc, const char *lead) {
   SourcePlace places[SOURCE_MAX_INLINING];

@@ -1,9 +1,10 @@
 #include "sim/run/on_board.h"
+#include "arch/riscv.h"
 #include "host/host_map.h"
 #include <string.h>
 #include <time.h>
 
-enum { REGISTER_A0 = 10, REGISTER_A1 = 11, STOP_POLLS = 100, NS_PER_SECOND = 1000000000 };
+enum { STOP_POLLS = 100, NS_PER_SECOND = 1000000000 };
 
 // The registers from HOST_CONTROL, and those from BOOT_CALL_STATUS.
 typedef struct {

@@ -1,8 +1,7 @@
 #include "sim/run/on_model.h"
+#include "arch/riscv.h"
 #include "sim/model/csr.h"
 #include "sim/model/trap.h"
-
-enum { REGISTER_A0 = 10 };
 
 static void step_array(Run *run) {
   Accelerator *accelerator = &run->model->accelerator;

@@ -1,12 +1,11 @@
 #include "sim/run/run.h"
 #include "arch/isa.h"
+#include "arch/riscv.h"
 #include "sim/run/faults.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { REGISTER_A0 = 10, REGISTER_A1 = 11 };
 
 // The host acts for the core, so it can race with a loop as well.
 static uint8_t *span_for_host(Run *run, uint32_t address, uint32_t count, bool write) {

@@ -1,4 +1,5 @@
 #include "sim/run/stats.h"
+#include "support/json.h"
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,14 +28,6 @@ typedef struct {
   const char *cells[COLUMNS];
 } Row;
 
-static json_int_t count_of(const json_t *object, const char *key) {
-  return json_integer_value(json_object_get(object, key));
-}
-
-static const char *text_of(const json_t *object, const char *key) {
-  return json_string_value(json_object_get(object, key));
-}
-
 const char *stats_grouped(Arena *arena, json_int_t count) {
   const char *groups = "";
   for (; count >= 1000; count /= 1000)
@@ -51,11 +44,11 @@ static int characters(const char *text) {
 }
 
 static const char *loop_name(Arena *arena, const json_t *loop) {
-  const char *file = text_of(loop, "file"), *slash = strrchr(file, '/');
+  const char *file = json_text_at(loop, "file"), *slash = strrchr(file, '/');
   char *name = *file ? arena_printf(arena, "%s:%lld %s", slash ? slash + 1 : file,
-                                    count_of(loop, "line"), text_of(loop, "function"))
-                     : arena_printf(arena, "0x%08llx %s", count_of(loop, "image"),
-                                    text_of(loop, "function"));
+                                    json_integer_at(loop, "line"), json_text_at(loop, "function"))
+                     : arena_printf(arena, "0x%08llx %s", json_integer_at(loop, "image"),
+                                    json_text_at(loop, "function"));
   for (char *byte = name; *byte; byte++) {
     if (iscntrl((unsigned char)*byte)) *byte = '?';
     if (byte - name >= MAX_NAME_BYTES && !continues_character(*byte)) {
@@ -66,8 +59,8 @@ static const char *loop_name(Arena *arena, const json_t *loop) {
 }
 
 static Row loop_row(Arena *arena, const json_t *loop) {
-  Row row = {count_of(loop, "load_cycles") + count_of(loop, "init_cycles") +
-                 count_of(loop, "kernel_cycles") + count_of(loop, "final_cycles"),
+  Row row = {json_integer_at(loop, "load_cycles") + json_integer_at(loop, "init_cycles") +
+                 json_integer_at(loop, "kernel_cycles") + json_integer_at(loop, "final_cycles"),
              {loop_name(arena, loop)}};
   for (size_t n = 1; n < COLUMNS; n++) {
     const json_t *value = json_object_get(loop, columns[n - 1].key);
@@ -105,7 +98,7 @@ const char *stats_table(Arena *arena, const json_t *stats) {
   Row *rows = ARENA_NEW(arena, Row, count + 1);
   rows[0].cells[0] = "loop";
   for (size_t n = 1; n < COLUMNS; n++) rows[0].cells[n] = columns[n - 1].heading;
-  json_int_t on_array = 0, cycles = count_of(stats, "cycles");
+  json_int_t on_array = 0, cycles = json_integer_at(stats, "cycles");
   for (size_t n = 0; n < count; n++) {
     rows[n + 1] = loop_row(arena, json_array_get(loops, n));
     on_array += rows[n + 1].cycles;
@@ -114,8 +107,8 @@ const char *stats_table(Arena *arena, const json_t *stats) {
 
   const char *text = arena_printf(
       arena, "%s %s, %s instructions", stats_grouped(arena, cycles),
-      strcmp(text_of(stats, "engine"), "rtl") == 0 ? "cycles" : "model steps (not cycles)",
-      stats_grouped(arena, count_of(stats, "instructions")));
+      strcmp(json_text_at(stats, "engine"), "rtl") == 0 ? "cycles" : "model steps (not cycles)",
+      stats_grouped(arena, json_integer_at(stats, "instructions")));
   if (count == 0) return arena_printf(arena, "%s; no loop ran on the array\n", text);
   size_t shown = count < MAX_LOOPS ? count : MAX_LOOPS;
   text = arena_printf(arena, "%s; the array was busy for %.1f %%\n%s\n", text,

@@ -3,18 +3,10 @@
 #include "compiler/loopasm/printer.h"
 #include "compiler/loopasm/scanner.h"
 #include "sim/program/program.h"
+#include "support/json.h"
 #include <ctype.h>
 #include <errno.h>
 #include <string.h>
-
-static const char *text_at(const json_t *object, const char *key) {
-  const char *text = json_string_value(json_object_get(object, key));
-  return text ? text : "";
-}
-
-static unsigned number_at(const json_t *object, const char *key) {
-  return (unsigned)json_integer_value(json_object_get(object, key));
-}
 
 // The assembler adds the suffix again, so a written loop keeps its symbols.
 static const char *loop_name(Arena *arena, const char *symbol) {
@@ -32,9 +24,9 @@ static const char *loop_name(Arena *arena, const char *symbol) {
 // A file's name must not end the comment that holds it.
 static void print_origin(const json_t *remark) {
   fputs("\n# ", stdout);
-  for (const char *c = text_at(remark, "file"); *c; c++)
+  for (const char *c = json_text_at(remark, "file"); *c; c++)
     putchar(iscntrl((unsigned char)*c) ? '?' : *c);
-  printf(":%u\n", number_at(remark, "line"));
+  printf(":%u\n", (unsigned)json_integer_at(remark, "line"));
 }
 
 static unsigned *source_lines(Program *program, const json_t *remark, unsigned contexts) {
@@ -43,9 +35,10 @@ static unsigned *source_lines(Program *program, const json_t *remark, unsigned c
   const json_t *sources = json_object_get(remark, "sources");
   for (size_t n = 0; n < json_array_size(sources); n++) {
     const json_t *source = json_array_get(sources, n);
-    unsigned context = number_at(source, "context"), cell = number_at(source, "cell");
+    unsigned context = (unsigned)json_integer_at(source, "context"),
+             cell = (unsigned)json_integer_at(source, "cell");
     if (context < contexts && cell < cells)
-      lines[context * cells + cell] = number_at(source, "line");
+      lines[context * cells + cell] = (unsigned)json_integer_at(source, "line");
   }
   return lines;
 }
@@ -58,13 +51,13 @@ static const char *print_loops(Program *program) {
   printer_write_array(stdout, machine);
   for (size_t n = 0; n < json_array_size(remarks); n++) {
     const json_t *remark = json_array_get(remarks, n);
-    if (!*text_at(remark, "symbol")) continue;
+    if (!*json_text_at(remark, "symbol")) continue;
     if (program->symbol_count == 0) return "it is stripped, so its loops cannot be found";
     // The linker drops the loops that nothing calls.
-    const Symbol *symbol = program_symbol_named(program, text_at(remark, "symbol"));
+    const Symbol *symbol = program_symbol_named(program, json_text_at(remark, "symbol"));
     if (!symbol || program_loop_at(program, symbol->address) != remark) continue;
     WrittenLoop loop = {.name = loop_name(arena, symbol->name),
-                        .trips_register = number_at(remark, "trips_register"),
+                        .trips_register = (unsigned)json_integer_at(remark, "trips_register"),
                         .config.words = words};
     const char *refusal = program_loop_config(program, symbol->address, &loop.config);
     if (refusal) return arena_printf(arena, "the image of %s is damaged: %s", loop.name, refusal);

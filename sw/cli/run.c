@@ -6,7 +6,7 @@
 #include "sim/run/on_model.h"
 #include "sim/run/stats.h"
 #include "sim/wave/layout.h"
-#include "support/file.h"
+#include "support/json.h"
 #include <errno.h>
 #include <inttypes.h>
 #include <libgen.h>
@@ -62,16 +62,6 @@ static void catch_signals(void) {
 static bool cannot_write(const char *path) {
   command_error(&run_command, "cannot write %s: %s", path, strerror(errno));
   return false;
-}
-
-static bool write_stats(const char *path, const json_t *stats) {
-  char *text = json_dumps(stats, 0);
-  size_t length = strlen(text);
-  text[length] = '\n';
-  bool written = file_write(path, text, length + 1);
-  if (!written) cannot_write(path);
-  free(text);
-  return written;
 }
 
 static int report_ending(Run *run, const RunOptions *options) {
@@ -161,7 +151,10 @@ static int execute(Run *run, RunOptions *options) {
 
   json_t *stats = stats_json(run, options->model ? "model" : "rtl");
   if (options->summary) fputs(stats_table(&run->arena, stats), stderr);
-  if (options->stats_path && !write_stats(options->stats_path, stats)) status = STATUS_FAULT;
+  if (options->stats_path && !json_write(options->stats_path, stats, 0)) {
+    cannot_write(options->stats_path);
+    status = STATUS_FAULT;
+  }
   json_decref(stats);
   return status;
 }
