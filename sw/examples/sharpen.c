@@ -15,12 +15,16 @@
 
 enum { CHANNELS = 3 };
 
-static void sharpen_row(unsigned char *out, const unsigned char *row, int stride) {
+// The result takes the place of the row above, which is not needed again.
+static void sharpen_row(unsigned char *restrict above, const unsigned char *restrict row,
+                        const unsigned char *restrict below, int stride) {
   for (int i = CHANNELS; i < stride - CHANNELS; i++) {
-    int around = row[i - stride] + row[i - CHANNELS] + row[i + CHANNELS] + row[i + stride];
+    int around = above[i] + row[i - CHANNELS] + row[i + CHANNELS] + below[i];
     int value = (8 * row[i] - around) >> 2;
-    out[i] = (unsigned char)(value < 0 ? 0 : value > 255 ? 255 : value);
+    above[i] = (unsigned char)(value < 0 ? 0 : value > 255 ? 255 : value);
   }
+  memcpy(above, row, CHANNELS);
+  memcpy(above + stride - CHANNELS, row + stride - CHANNELS, CHANNELS);
 }
 
 static int fail(const char *path, const char *cause) {
@@ -28,20 +32,25 @@ static int fail(const char *path, const char *cause) {
   return 1;
 }
 
-// The pixels of the border stay as they are.
+// The pixels of the border stay as they are. A large picture lies in slow memory, so each row is
+// read from it once, into a window of three.
 static int write_sharpened(const char *path, const unsigned char *pixels, int width, int height) {
   size_t stride = (size_t)width * CHANNELS;
   FILE *file = fopen(path, "wb");
   if (!file) return fail(path, strerror(errno));
-  unsigned char *out = malloc(stride);
+  unsigned char *window = malloc(3 * stride);
+  if (window) memcpy(window + stride, pixels, stride);
   fprintf(file, "P6\n%d %d\n255\n", width, height);
   int y = 0;
-  for (; out && y < height; y++, pixels += stride) {
-    memcpy(out, pixels, stride);
-    if (y > 0 && y < height - 1) sharpen_row(out, pixels, (int)stride);
-    if (!fwrite(out, stride, 1, file)) break;
+  for (; window && y < height; y++) {
+    unsigned char *above = window + y % 3 * stride, *row = window + (y + 1) % 3 * stride,
+                  *below = window + (y + 2) % 3 * stride;
+    int is_inside = y > 0 && y < height - 1;
+    if (y < height - 1) memcpy(below, pixels += stride, stride);
+    if (is_inside) sharpen_row(above, row, below, (int)stride);
+    if (!fwrite(is_inside ? above : row, stride, 1, file)) break;
   }
-  free(out);
+  free(window);
   return fclose(file) == 0 && y == height ? 0 : fail(path, strerror(errno));
 }
 
