@@ -3,6 +3,13 @@
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
+# Steps are named on a terminal, and not in a pipe.
+PROGRESS := $(if $(MAKE_TERMOUT),echo,:)
+
+# $(call remember,TEXT) rewrites the target only if TEXT has changed.
+remember = @mkdir -p $(@D); echo '$(1)' | cmp -s - $@ || echo '$(1)' >$@
+.PHONY: FORCE
+
 # The parts extend the lists that the first files begin and the last files use.
 FIRST_RULES := $(addprefix scripts/make/,machine.mk setup.mk host.mk)
 LAST_RULES  := $(addprefix scripts/make/,tool.mk test.mk lint.mk)

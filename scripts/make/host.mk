@@ -10,14 +10,11 @@ HOST_CXXFLAGS := -std=c++17 -O1 -fno-exceptions $(HOST_WARNINGS) $(SANITIZE)
 HOST_LDFLAGS  := -fuse-ld=lld -Wl,--as-needed $(SANITIZE)
 HOST_LDLIBS   := -L$(LLVM_DIR)/lib -lLLVM-19 -ljansson -ldw -lelf -lz -lm -pthread
 
-HOST_SOURCES := $(sort $(shell find $(wildcard sw/arch sw/support sw/compiler sim) -name '*.c'))
+HOST_SOURCES := $(sort $(shell find sw/arch sw/support sw/compiler sim -name '*.c'))
 HOST_ADAPTERS := $(sort $(shell find sw/compiler -name '*.cpp'))
 HOST_OBJECTS := $(patsubst %,$(BUILD)/obj/%.o,$(basename $(HOST_SOURCES) $(HOST_ADAPTERS)))
 HOST_LIBRARY := $(BUILD)/obj/libtrefoil.a
 TREFOIL      := $(BUILD)/bin/trefoil
-
-# Steps are named on a terminal, and not in a pipe.
-PROGRESS := $(if $(MAKE_TERMOUT),echo,:)
 
 # Lists that the other parts extend.
 PRODUCTS      := $(TREFOIL)
@@ -38,9 +35,6 @@ $(BUILD)/obj/sw/%.o: sw/%.cpp
 
 $(BUILD)/obj/sw/arch/machine.o: HOST_CPPFLAGS += $(MACHINE_DEFINES)
 $(BUILD)/obj/sw/arch/machine.o: $(MACHINE_STAMP)
-
-# $(call remember,TEXT) rewrites the target only if TEXT has changed.
-remember = @mkdir -p $(@D); echo '$(1)' | cmp -s - $@ || echo '$(1)' >$@
 
 # A deleted source must leave the library too.
 $(BUILD)/obj/library.list: FORCE

@@ -18,7 +18,4 @@ MACHINE_DEFINES := -DBUILT_ROWS=$(ROWS) -DBUILT_COLUMNS=$(COLUMNS) -DBUILT_REACH
 # Rewritten only when a setting changes, so that what depends on it is rebuilt just then.
 MACHINE_STAMP := $(BUILD)/machine.stamp
 $(MACHINE_STAMP): FORCE
-	@mkdir -p $(@D)
-	@echo '$(MACHINE_DEFINES)' | cmp -s - $@ || echo '$(MACHINE_DEFINES)' >$@
-
-.PHONY: FORCE
+	$(call remember,$(MACHINE_DEFINES))

@@ -8,6 +8,11 @@ tests_in      = $(sort $(shell find $(1) -name '*.c' -not -path '*/programs/*'))
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(call tests_in,$(ONLY) tb/support))
 TEST_RUNNER  := $(BUILD)/obj/tests
 
+# The host's driver belongs to the user's system, so only the tests link it.
+DRIVER_OBJECTS := $(addprefix $(BUILD)/obj/sw/host/,trefoil_host.o example/client.o)
+TEST_ARCHIVES  += $(DRIVER_OBJECTS)
+-include $(DRIVER_OBJECTS:.o=.d)
+
 $(BUILD)/obj/tb/%.o: HOST_CFLAGS += -O0 -Wno-conversion -Wno-missing-field-initializers
 $(BUILD)/obj/tb/%.o: HOST_CPPFLAGS += -DBUILD_DIRECTORY='"$(BUILD)"'
 

@@ -1,7 +1,7 @@
 // Streams a frame that is too large for the SRAM through a Sobel filter, a strip at a time. While
 // the array filters one strip, the DMA engine fetches the next and carries away the last.
 //
-//   trefoil run sobel_stream.elf [HEIGHT]
+//   trefoil cc sobel_stream.c -o sobel && trefoil run --summary sobel [HEIGHT]
 #include <stdio.h>
 #include <stdlib.h>
 #include <trefoil.h>
