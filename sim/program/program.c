@@ -46,8 +46,7 @@ static void read_symbols(Program *program, const Elf_Data *table, size_t names) 
     const char *name = elf_strptr(program->elf, names, symbol->st_name);
     if (!name || !*name || symbol->st_shndx == SHN_UNDEF) continue;
     ARENA_PUSH(&program->arena, program->symbols, program->symbol_count,
-               (Symbol){name, symbol->st_value, symbol->st_size,
-                        ELF32_ST_TYPE(symbol->st_info) == STT_FUNC});
+               (Symbol){name, symbol->st_value, symbol->st_size});
   }
 }
 

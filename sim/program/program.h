@@ -14,7 +14,6 @@ typedef struct {
 typedef struct {
   const char *name;
   uint32_t address, bytes;
-  bool is_function;
 } Symbol;
 
 // All zeros is a program with no contents, symbols or loops.
