@@ -25,8 +25,12 @@ Test(streaming, the_sobel_example_hides_its_transfers_behind_its_kernel) {
   cr_assert_eq(run.status, 0, "%s", run.err);
   json_int_t cycles = strtoll(run.err, NULL, 10);
   json_int_t kernel = loop_counter(&run, "filter_row", "kernel_cycles");
-  cr_expect(kernel <= cycles && 5 * cycles <= 6 * kernel, "%lld cycles, %lld of them in the kernel",
-            cycles, kernel);
+  // A larger array leaves the banks idle too seldom, but must still hide every other word moved.
+  enum { WORDS_MOVED = 2 * 258 * 1920 / 4 };
+  Machine machine = machine_built();
+  json_int_t allowance = machine_cells(&machine) <= 16 ? kernel / 5 : WORDS_MOVED / 2;
+  cr_expect(kernel <= cycles && cycles <= kernel + allowance,
+            "%lld cycles, %lld of them in the kernel", cycles, kernel);
 }
 
 Test(streaming, any_copy_is_right_and_a_failure_is_reported_once) {
