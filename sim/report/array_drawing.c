@@ -1,6 +1,5 @@
 // array_drawing.c: a loop's contexts, each as a grid of cells with the links that they read.
 #include "compiler/graph/graph_export.h"
-#include "compiler/graph/machine_json.h"
 #include "compiler/loopasm/printer.h"
 #include "sim/report/sections.h"
 

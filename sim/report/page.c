@@ -1,6 +1,6 @@
 #include "sim/report/page.h"
-#include "sim/run/stats.h"
 #include "support/file.h"
+#include "support/text.h"
 #include <stdarg.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -18,7 +18,7 @@ static const char *escaped(Page *page, const char *text, size_t length) {
   static const char more[] = "&hellip;";
   bool is_cut = length > MAX_TEXT_BYTES;
   if (is_cut) length = MAX_TEXT_BYTES;
-  while (is_cut && length > 0 && (text[length] & 0xc0) == 0x80) length--;
+  while (is_cut && length > 0 && text_continues_character(text[length])) length--;
   char *html = arena_alloc(&page->arena, length * strlen("&#255;") + sizeof more), *end = html;
   for (size_t n = 0; n < length; n++) {
     unsigned char byte = (unsigned char)text[n];
@@ -42,7 +42,7 @@ const char *page_string(Page *page, const json_t *object, const char *key) {
 }
 
 const char *page_count(Page *page, double count) {
-  return count >= 0 && count < 0x1p63 ? stats_grouped(&page->arena, (json_int_t)count) : "?";
+  return count >= 0 && count < 0x1p63 ? text_grouped(&page->arena, (json_int_t)count) : "?";
 }
 
 const char *page_percent(Page *page, double part, double whole) {

@@ -1,7 +1,6 @@
 #include "sim/run/faults.h"
 #include "arch/isa.h"
 #include "arch/riscv.h"
-#include "compiler/graph/machine_json.h"
 #include "sim/model/trap.h"
 #include "sim/program/source_map.h"
 

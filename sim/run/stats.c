@@ -1,14 +1,11 @@
 #include "sim/run/stats.h"
 #include "sim/program/source_map.h"
+#include "support/json.h"
 
 // Names come from the program file, and JSON holds only UTF-8.
 static json_t *text_or(const char *text, const char *otherwise) {
   json_t *string = text ? json_string(text) : NULL;
   return string ? string : json_string(otherwise);
-}
-
-static void set_count(json_t *object, const char *key, uint64_t count) {
-  json_object_set_new(object, key, json_integer((json_int_t)count));
 }
 
 static void append_count(json_t *list, uint64_t count) {
@@ -58,15 +55,15 @@ static json_t *loop_json(const Run *run, const LoopCounters *loop) {
     json_t *value = json_object_get(remark, from_remark[n]);
     if (value) json_object_set(json, from_remark[n], value);
   }
-  set_count(json, "calls", loop->calls);
-  set_count(json, "iterations", loop->iterations);
-  set_count(json, "load_cycles", loop->cycles[ACTIVITY_LOAD]);
-  set_count(json, "init_cycles", loop->cycles[ACTIVITY_INIT]);
-  set_count(json, "kernel_cycles", loop->cycles[ACTIVITY_KERNEL]);
-  set_count(json, "final_cycles", loop->cycles[ACTIVITY_FINAL]);
-  set_count(json, "conflict_cycles", loop->conflict_cycles);
-  set_count(json, "outside_cycles", loop->outside_cycles);
-  set_count(json, "overlap_instructions", loop->overlap_instructions);
+  json_set_integer(json, "calls", loop->calls);
+  json_set_integer(json, "iterations", loop->iterations);
+  json_set_integer(json, "load_cycles", loop->cycles[ACTIVITY_LOAD]);
+  json_set_integer(json, "init_cycles", loop->cycles[ACTIVITY_INIT]);
+  json_set_integer(json, "kernel_cycles", loop->cycles[ACTIVITY_KERNEL]);
+  json_set_integer(json, "final_cycles", loop->cycles[ACTIVITY_FINAL]);
+  json_set_integer(json, "conflict_cycles", loop->conflict_cycles);
+  json_set_integer(json, "outside_cycles", loop->outside_cycles);
+  json_set_integer(json, "overlap_instructions", loop->overlap_instructions);
   json_t *banks = json_array();
   for (unsigned bank = 0; bank < MAP_BANKS; bank++) append_count(banks, loop->bank_conflicts[bank]);
   json_object_set_new(json, "bank_conflicts", banks);
@@ -115,8 +112,8 @@ json_t *stats_json(Run *run, const char *engine) {
   Counters *counters = &run->counters;
   json_t *stats = json_pack("{sisssI}", "format", 1, "engine", engine, "program",
                             (json_int_t)program_checksum(run->program));
-  set_count(stats, "cycles", counters->cycles);
-  set_count(stats, "instructions", counters->instructions);
+  json_set_integer(stats, "cycles", counters->cycles);
+  json_set_integer(stats, "instructions", counters->instructions);
   json_t *loops = json_array();
   for (size_t n = 0; n < counters->loop_count; n++) {
     json_array_append_new(loops, loop_json(run, counters->loops[n]));

@@ -6,6 +6,3 @@
 json_t *stats_json(Run *run, const char *engine);
 
 const char *stats_table(Arena *arena, const json_t *stats);
-
-// "1,234,567".
-const char *stats_grouped(Arena *arena, json_int_t count);

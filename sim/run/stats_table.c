@@ -1,5 +1,6 @@
 #include "sim/run/stats.h"
 #include "support/json.h"
+#include "support/text.h"
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,21 +29,6 @@ typedef struct {
   const char *cells[COLUMNS];
 } Row;
 
-const char *stats_grouped(Arena *arena, json_int_t count) {
-  const char *groups = "";
-  for (; count >= 1000; count /= 1000)
-    groups = arena_printf(arena, ",%03lld%s", count % 1000, groups);
-  return arena_printf(arena, "%lld%s", count, groups);
-}
-
-static bool continues_character(char byte) { return (byte & 0xc0) == 0x80; }
-
-static int characters(const char *text) {
-  int count = 0;
-  for (; *text; text++) count += !continues_character(*text);
-  return count;
-}
-
 static const char *loop_name(Arena *arena, const json_t *loop) {
   const char *file = json_text_at(loop, "file"), *slash = strrchr(file, '/');
   char *name = *file ? arena_printf(arena, "%s:%lld %s", slash ? slash + 1 : file,
@@ -51,7 +37,7 @@ static const char *loop_name(Arena *arena, const json_t *loop) {
                                     json_text_at(loop, "function"));
   for (char *byte = name; *byte; byte++) {
     if (iscntrl((unsigned char)*byte)) *byte = '?';
-    if (byte - name >= MAX_NAME_BYTES && !continues_character(*byte)) {
+    if (byte - name >= MAX_NAME_BYTES && !text_continues_character(*byte)) {
       return arena_printf(arena, "%.*s...", (int)(byte - name), name);
     }
   }
@@ -64,7 +50,7 @@ static Row loop_row(Arena *arena, const json_t *loop) {
              {loop_name(arena, loop)}};
   for (size_t n = 1; n < COLUMNS; n++) {
     const json_t *value = json_object_get(loop, columns[n - 1].key);
-    row.cells[n] = value ? stats_grouped(arena, json_integer_value(value)) : "-";
+    row.cells[n] = value ? text_grouped(arena, json_integer_value(value)) : "-";
   }
   return row;
 }
@@ -79,13 +65,13 @@ static const char *aligned(Arena *arena, const Row *rows, size_t count) {
   int widths[COLUMNS] = {0};
   for (const Row *row = rows; row < rows + count; row++) {
     for (size_t n = 0; n < COLUMNS; n++) {
-      if (characters(row->cells[n]) > widths[n]) widths[n] = characters(row->cells[n]);
+      if (text_characters(row->cells[n]) > widths[n]) widths[n] = text_characters(row->cells[n]);
     }
   }
   const char *text = "";
   for (const Row *row = rows; row < rows + count; row++) {
     text = arena_printf(arena, "%s\n%s%*s", text, row->cells[0],
-                        widths[0] - characters(row->cells[0]), "");
+                        widths[0] - text_characters(row->cells[0]), "");
     for (size_t n = 1; n < COLUMNS; n++)
       text = arena_printf(arena, "%s  %*s", text, widths[n], row->cells[n]);
   }
@@ -106,9 +92,9 @@ const char *stats_table(Arena *arena, const json_t *stats) {
   qsort(rows + 1, count, sizeof *rows, busiest_first);
 
   const char *text = arena_printf(
-      arena, "%s %s, %s instructions", stats_grouped(arena, cycles),
+      arena, "%s %s, %s instructions", text_grouped(arena, cycles),
       strcmp(json_text_at(stats, "engine"), "rtl") == 0 ? "cycles" : "model steps (not cycles)",
-      stats_grouped(arena, json_integer_at(stats, "instructions")));
+      text_grouped(arena, json_integer_at(stats, "instructions")));
   if (count == 0) return arena_printf(arena, "%s; no loop ran on the array\n", text);
   size_t shown = count < MAX_LOOPS ? count : MAX_LOOPS;
   text = arena_printf(arena, "%s; the array was busy for %.1f %%\n%s\n", text,

@@ -1,6 +1,5 @@
 #include "sim/wave/layout.h"
 #include "arch/address_map.h"
-#include "compiler/graph/machine_json.h"
 #include "support/file.h"
 #include <string.h>
 

@@ -82,3 +82,8 @@ int machine_link(const Machine *machine, unsigned cell, unsigned source) {
   }
   return (int)((cell / columns + down) % rows * columns + (cell % columns + right) % columns);
 }
+
+CellName machine_cell_name(const Machine *machine, unsigned cell) {
+  return (CellName){
+      {'C', (char)('1' + cell / machine->columns), (char)('1' + cell % machine->columns)}};
+}

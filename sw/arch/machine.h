@@ -47,3 +47,9 @@ unsigned machine_latency(Op op, unsigned slack);
 // The cell whose result (or, for SRC_WEST and SRC_NORTH, shown register) `cell` reads through
 // `source`; -1 if that source is no link of this machine.
 int machine_link(const Machine *machine, unsigned cell, unsigned source);
+
+// "C11" for cell 0.
+typedef struct {
+  char text[4];
+} CellName;
+CellName machine_cell_name(const Machine *machine, unsigned cell);

@@ -1,16 +1,12 @@
 #include "bench/report/results.h"
 #include "support/file.h"
+#include "support/json.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 double number_at(const json_t *object, const char *key) {
   return json_number_value(json_object_get(object, key));
-}
-
-const char *text_at(const json_t *object, const char *key) {
-  const char *text = json_string_value(json_object_get(object, key));
-  return text ? text : "";
 }
 
 static char *contents(const Suite *suite, const char *stem, const char *extension, size_t *bytes) {
@@ -73,7 +69,7 @@ Result results_read(Suite *suite, const char *name, const char *variant) {
   result.instructions = number_at(result.stats, "instructions");
   const char *fault = check(suite, stem, host, &result);
   if (!fault && strcmp(variant, "model") != 0 &&
-      strcmp(text_at(result.stats, "engine"), "rtl") != 0)
+      strcmp(json_text_at(result.stats, "engine"), "rtl") != 0)
     fault = "did not run on the RTL";
   if (fault) {
     fprintf(stderr, "%s %s\n", stem, fault);

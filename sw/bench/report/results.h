@@ -32,7 +32,6 @@ Result results_read(Suite *suite, const char *name, const char *variant);
 double results_baseline(Suite *suite, const char *name);
 
 double number_at(const json_t *object, const char *key);
-const char *text_at(const json_t *object, const char *key);
 double result_total(const Result *result, const char *counter); // over all its loops
 const Loop *result_hottest_loop(const Result *result);          // NULL if it has none
 double loop_iterations(const Loop *loop);                       // as the source counts them

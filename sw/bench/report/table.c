@@ -1,4 +1,5 @@
 #include "bench/report/table.h"
+#include "support/text.h"
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -23,21 +24,11 @@ void table_add(Table *table, const char *format, ...) {
 }
 
 void table_add_count(Table *table, double count) {
-  const char *groups = "";
-  long long rest = llround(count);
-  for (; rest >= 1000; rest /= 1000)
-    groups = arena_printf(table->arena, ",%03lld%s", rest % 1000, groups);
-  table_add(table, "%lld%s", rest, groups);
+  table_add(table, "%s", text_grouped(table->arena, llround(count)));
 }
 
 void table_skip_to(Table *table, size_t column) {
   while (table->count % table->columns != column) table_add(table, "%s", "");
-}
-
-static int characters_in(const char *text) {
-  int count = 0;
-  for (; *text; text++) count += (*text & 0xc0) != 0x80;
-  return count;
 }
 
 static void print_rule(const Table *table, const int *widths) {
@@ -52,14 +43,14 @@ static void print_rule(const Table *table, const int *widths) {
 void table_print(const Table *table) {
   int *widths = ARENA_NEW(table->arena, int, table->columns);
   for (size_t i = 0; i < table->count; i++) {
-    int width = characters_in(table->cells[i]);
+    int width = text_characters(table->cells[i]);
     if (width > widths[i % table->columns]) widths[i % table->columns] = width;
   }
   for (size_t i = 0; i < table->count; i++) {
     size_t column = i % table->columns;
     int flush_left = *table->cells[column] == '<';
     const char *text = table->cells[i] + (i == column && flush_left);
-    int padding = widths[column] - characters_in(text);
+    int padding = widths[column] - text_characters(text);
     printf("| %*s%s%*s ", flush_left ? 0 : padding, "", text, flush_left ? padding : 0, "");
     if (column + 1 == table->columns) puts("|");
     if (i + 1 == table->columns) print_rule(table, widths);

@@ -1,10 +1,6 @@
 #include "compiler/graph/machine_json.h"
 #include "arch/context.h"
-
-CellName machine_cell_name(const Machine *machine, unsigned cell) {
-  return (CellName){
-      {'C', (char)('1' + cell / machine->columns), (char)('1' + cell % machine->columns)}};
-}
+#include "support/json.h"
 
 static json_t *link_json(const Machine *machine, unsigned cell, unsigned source) {
   return json_string(
@@ -42,28 +38,24 @@ static json_t *operations_json(void) {
   return operations;
 }
 
-static void set_number(json_t *object, const char *key, uint64_t value) {
-  json_object_set_new(object, key, json_integer((json_int_t)value));
-}
-
 json_t *machine_json(const Machine *machine) {
   json_t *json = json_object(), *cells = json_array();
-  set_number(json, "id", machine_id(machine));
-  set_number(json, "rows", machine->rows);
-  set_number(json, "columns", machine->columns);
-  set_number(json, "reach", machine->reach);
-  set_number(json, "multipliers", machine->multipliers);
-  set_number(json, "contexts", machine->contexts);
-  set_number(json, "bank_bytes", machine->bank_bytes);
-  set_number(json, "code_bytes", machine->code_bytes);
-  set_number(json, "outside_bytes", machine->outside_bytes);
-  set_number(json, "lanes", machine_lanes(machine));
-  set_number(json, "static_registers", MACHINE_STATIC_REGISTERS);
-  set_number(json, "rotating_registers", MACHINE_ROTATING_REGISTERS);
-  set_number(json, "pointers", MACHINE_POINTERS);
-  set_number(json, "stages", MACHINE_STAGES);
-  set_number(json, "crf_read_ports", MACHINE_CRF_READ_PORTS);
-  set_number(json, "exit_latency", MACHINE_EXIT_LATENCY);
+  json_set_integer(json, "id", machine_id(machine));
+  json_set_integer(json, "rows", machine->rows);
+  json_set_integer(json, "columns", machine->columns);
+  json_set_integer(json, "reach", machine->reach);
+  json_set_integer(json, "multipliers", machine->multipliers);
+  json_set_integer(json, "contexts", machine->contexts);
+  json_set_integer(json, "bank_bytes", machine->bank_bytes);
+  json_set_integer(json, "code_bytes", machine->code_bytes);
+  json_set_integer(json, "outside_bytes", machine->outside_bytes);
+  json_set_integer(json, "lanes", machine_lanes(machine));
+  json_set_integer(json, "static_registers", MACHINE_STATIC_REGISTERS);
+  json_set_integer(json, "rotating_registers", MACHINE_ROTATING_REGISTERS);
+  json_set_integer(json, "pointers", MACHINE_POINTERS);
+  json_set_integer(json, "stages", MACHINE_STAGES);
+  json_set_integer(json, "crf_read_ports", MACHINE_CRF_READ_PORTS);
+  json_set_integer(json, "exit_latency", MACHINE_EXIT_LATENCY);
   for (unsigned cell = 0; cell < machine_cells(machine); cell++) {
     json_array_append_new(cells, cell_json(machine, cell));
   }

@@ -9,9 +9,3 @@ json_t *machine_json(const Machine *machine);
 
 // Reads the parameters back. False if one is missing or out of its range.
 bool machine_from_json(const json_t *json, Machine *machine);
-
-// "C11" for cell 0.
-typedef struct {
-  char text[4];
-} CellName;
-CellName machine_cell_name(const Machine *machine, unsigned cell);

@@ -1,6 +1,5 @@
 #include "compiler/loopasm/printer.h"
 #include "compiler/graph/graph_export.h"
-#include "compiler/graph/machine_json.h"
 #include "compiler/loopasm/syntax.h"
 #include "compiler/loopasm/word_parser.h"
 #include <stdarg.h>

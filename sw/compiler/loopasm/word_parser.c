@@ -1,6 +1,5 @@
 #include "compiler/loopasm/word_parser.h"
 #include "compiler/graph/graph.h"
-#include "compiler/graph/machine_json.h"
 #include "compiler/loopasm/syntax.h"
 #include <string.h>
 

@@ -1,5 +1,4 @@
 #include "compiler/mapper/replay.h"
-#include "compiler/graph/machine_json.h"
 #include <limits.h>
 #include <string.h>
 

@@ -1,5 +1,4 @@
 #include "compiler/mapper/verifier.h"
-#include "compiler/graph/machine_json.h"
 #include "compiler/mapper/replay.h"
 
 typedef struct {
