@@ -10,6 +10,9 @@ BUILD       ?= build
 
 ROWS    := $(word 1,$(subst x, ,$(SHAPE)))
 COLUMNS := $(word 2,$(subst x, ,$(SHAPE)))
+ifneq ($(ROWS)x$(COLUMNS),$(SHAPE:%x=))
+$(error SHAPE is rows by columns, such as 3x4, not '$(SHAPE)')
+endif
 
 MACHINE_DEFINES := -DBUILT_ROWS=$(ROWS) -DBUILT_COLUMNS=$(COLUMNS) -DBUILT_REACH=$(REACH) \
   -DBUILT_MULTIPLIERS=0x$(MULTIPLIERS)ULL -DBUILT_CONTEXTS=$(CONTEXTS) \

@@ -3,7 +3,6 @@
 //   trefoil cc --remarks -I/usr/include/stb sharpen.c -o sharpen
 //   trefoil run --summary sharpen photo.jpg sharpened.ppm
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +12,8 @@
 #define STBI_NO_LINEAR
 #include <stb_image.h>
 
-enum { CHANNELS = 3 };
+// While decoding, a pixel is held both in planes and in the result.
+enum { CHANNELS = 3, DECODING_BYTES = 2 * CHANNELS, MOST_PIXELS = 1 << 28 };
 
 // The result takes the place of the row above, which is not needed again.
 static void sharpen_row(unsigned char *restrict above, const unsigned char *restrict row,
@@ -54,14 +54,22 @@ static int write_sharpened(const char *path, const unsigned char *pixels, int wi
   return fclose(file) == 0 && y == height ? 0 : fail(path, strerror(errno));
 }
 
-// Asked first, because stb_image would decode the whole file before it ran out of memory.
-static int has_room_for(int width, int height) {
-  void *volatile room = NULL;
-  if (width <= INT_MAX / (2 * CHANNELS) / height)
-    room = malloc((size_t)width * (size_t)height * 2 * CHANNELS);
+static int has_room_for(int pixels) {
+  void *volatile room = malloc((size_t)pixels * DECODING_BYTES);
   int found = room != NULL;
   free(room);
   return found;
+}
+
+// Asked first, because stb_image would decode the whole file before it ran out of memory.
+static int check_size(const char *path, int width, int height) {
+  if (width <= MOST_PIXELS / height && has_room_for(width * height)) return 0;
+  int limit = 0;
+  for (int more = MOST_PIXELS / 2; more > 0; more /= 2)
+    limit += has_room_for(limit + more) ? more : 0;
+  fprintf(stderr, "sharpen: %s: %dx%d pixels are too many; there is memory for %d\n", path, width,
+          height, limit);
+  return 1;
 }
 
 int main(int argc, char **argv) {
@@ -72,11 +80,7 @@ int main(int argc, char **argv) {
   int width, height, channels;
   if (!stbi_info(argv[1], &width, &height, &channels))
     return fail(argv[1], errno ? strerror(errno) : "not a JPEG picture");
-  if (!has_room_for(width, height)) {
-    fprintf(stderr, "sharpen: %s: no memory for %dx%d pixels at 6 bytes each\n", argv[1], width,
-            height);
-    return 1;
-  }
+  if (check_size(argv[1], width, height) != 0) return 1;
   unsigned char *pixels = stbi_load(argv[1], &width, &height, &channels, CHANNELS);
   if (!pixels) return fail(argv[1], stbi_failure_reason());
   int status = write_sharpened(argv[2], pixels, width, height);

@@ -1,4 +1,5 @@
 // `make sim` runs the example or the user's program, and says what the array gained.
+#include "arch/machine.h"
 #include "tb/support/programs.h"
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -32,6 +33,18 @@ Test(make_sim, the_example_gives_the_hosts_picture_in_fewer_cycles) {
   const char *program = scratch_path("sim/on-array"), *output = scratch_path("none.ppm");
   cr_expect(strstr(run_on(ON_MODEL, program, WORDS(KNOT ".png", output)).err, "not a JPEG"));
   cr_expect(strstr(run_on(ON_MODEL, program, WORDS("absent.jpg", output)).err, "No such file"));
+  size_t bytes;
+  char *picture = (char *)file_contents(KNOT ".jpg", &bytes);
+  char *frame = memmem(picture, bytes, "\xff\xc0", 2);
+  memset(frame + 5, 0x28, 4); // the height and width
+  Outcome huge =
+      run_on(ON_MODEL, program, WORDS(scratch_bytes("huge.jpg", picture, bytes), output));
+  const char *refusal = strstr(huge.err, "10280x10280 pixels are too many; there is memory for ");
+  cr_assert(refusal, "%s", huge.err);
+  Machine machine = machine_built();
+  long room = machine.outside_bytes ? machine.outside_bytes : machine_sram_bytes(&machine);
+  long needed = 6 * strtol(strrchr(refusal, ' '), NULL, 10);
+  cr_expect(needed > room / 2 && needed <= room, "%s", refusal);
 }
 
 Test(make_sim, a_users_program_gets_its_arguments_input_and_status) {
