@@ -1,7 +1,6 @@
 #include "tb/support/random_loop.h"
 
-// The first phase leaves an address in this register of every cell, and tame words keep it there.
-enum { BASE_REGISTER = 0, SETUP_CONTEXTS = 2 };
+enum { SETUP_CONTEXTS = 2 };
 
 static bool chance(Dice *dice, unsigned in_256) { return dice_below(dice, 256) < in_256; }
 
@@ -45,7 +44,7 @@ static Op random_op(Dice *dice, LoopHabits habits) {
 }
 
 static void keep_address_in_bounds(Dice *dice, ContextWord *word) {
-  word->a = SRC_STATIC + BASE_REGISTER;
+  word->a = SRC_STATIC + RANDOM_LOOP_BASE_REGISTER;
   word->b = SRC_IMM;
   word->imm = (uint16_t)((dice_below(dice, 9) - 4) * op_access_bytes(word->op) & 0xfff);
   if (op_is_stepping(word->op))
@@ -58,7 +57,8 @@ static ContextWord tame_word(Dice *dice, LoopHabits habits, const Phase *phase) 
   word.op = random_op(dice, habits);
   word.stage %= phase->stages;
   word.write_stage %= phase->stages;
-  if (word.write_register == BASE_REGISTER || !chance(dice, habits.busy)) word.write_source = 0;
+  if (word.write_register == RANDOM_LOOP_BASE_REGISTER || !chance(dice, habits.busy))
+    word.write_source = 0;
   if (chance(dice, 128)) word.predicate = word.skip_on_zero = 0;
   if (chance(dice, 96)) word.edge = EDGE_NONE;
   if (chance(dice, 32)) word.b = word.a;
@@ -97,7 +97,7 @@ static void add_setup(const Machine *machine, Dice *dice, LoopConfig *config) {
     context_set_constant(&config->words[cell],
                          RANDOM_LOOP_DATA + RANDOM_LOOP_DATA_BYTES / 2 + 4 * dice_below(dice, 8));
     config->words[cells + cell] =
-        (ContextWord){.write_source = SRC_SELF, .write_register = BASE_REGISTER};
+        (ContextWord){.write_source = SRC_SELF, .write_register = RANDOM_LOOP_BASE_REGISTER};
   }
   config->phases[config->phase_count++] = (Phase){
       .contexts = SETUP_CONTEXTS,

@@ -7,6 +7,9 @@
 // The accesses of a loop that is not wild stay between these addresses.
 enum { RANDOM_LOOP_DATA = MAP_SRAM_BASE, RANDOM_LOOP_DATA_BYTES = 0x2000 };
 
+// The first phase leaves an address in this register of every cell, and tame words keep it there.
+enum { RANDOM_LOOP_BASE_REGISTER = 0 };
+
 // Rates are in 256ths.
 typedef struct {
   unsigned busy;  // of words that have an operation

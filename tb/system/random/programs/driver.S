@@ -89,6 +89,10 @@ between_jobs: // the test writes the next job when this retires
   lw second, CORE_DATA - JOB(first)
   add churn, churn, second
   sb churn, CORE_DATA - JOB + 1(first)
+  lb second, CORE_DATA - JOB + 3(first)
+  lbu second, CORE_DATA - JOB + 1(first)
+  lh second, CORE_DATA - JOB(first)
+  lhu second, CORE_DATA - JOB + 2(first)
   mul second, churn, churn
   add churn, second, third
   addi third, third, -1
