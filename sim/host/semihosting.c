@@ -301,7 +301,7 @@ static int64_t serve(Call *call, uint32_t operation, uint64_t cycles) {
 HostReply semihosting_call(Host *host, uint32_t operation, uint32_t parameter, uint64_t cycles) {
   if (operation == SYS_ERRNO) return (HostReply){HOST_RETURNS, target_errno(host->error)};
   Call call = {host, parameter, {HOST_RETURNS, 0}};
-  host->error = 0;
+  if (operation != SYS_ISERROR) host->error = 0; // that comes between a failure and SYS_ERRNO
   int64_t result = serve(&call, operation, cycles);
   if (result < 0) host->error = errno;
   if (is_sound(&call)) call.reply.value = (uint32_t)result;

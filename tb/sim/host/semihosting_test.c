@@ -72,6 +72,13 @@ static int32_t open_file(const char *path, uint32_t mode) {
   return CALL(OPEN, TEXT, mode, place(TEXT, path));
 }
 
+Test(semihosting, asking_whether_a_call_failed_keeps_its_error) {
+  const int32_t result = open_file(scratch_path("missing"), MODE_R), error = CALL(ERRNO, 0);
+  cr_assert_neq(error, 0);
+  cr_expect_neq(CALL(ISERROR, result), 0);
+  cr_expect_eq(CALL(ERRNO, 0), error);
+}
+
 Test(semihosting, transfers_return_the_bytes_not_moved) {
   int32_t file = open_file(scratch_text("file", "abcdef"), MODE_R_PLUS);
   cr_assert_gt(file, 0);
