@@ -39,9 +39,13 @@ static void clock_read(AxiResponder *responder, Chance *chance, const AxiRequest
   if (pins->rvalid && request->rready) {
     read->address += 1U << read->size;
     read->taken = --read->beats > 0;
+    responder->waits_for_address = chance_below(chance, 2);
     pins->rvalid = false;
   }
-  pins->arready = !read->taken && acts(responder, chance);
+
+  // A subordinate may wait for valid, so a manager must not wait for ready.
+  if (request->arvalid) responder->waits_for_address = false;
+  pins->arready = !read->taken && !responder->waits_for_address && acts(responder, chance);
   if (pins->rvalid) return;
 
   pins->rdata = chance_word(chance);
@@ -115,5 +119,5 @@ void axi_responder_clock(AxiResponder *responder, Chance *chance, const AxiReque
 
 void axi_responder_reset(AxiResponder *responder) {
   forget_write(responder);
-  responder->read.taken = responder->waits_for_both = false;
+  responder->read.taken = responder->waits_for_address = responder->waits_for_both = false;
 }

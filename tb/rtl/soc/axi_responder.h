@@ -24,7 +24,7 @@ typedef struct {
     uint32_t data, strobes;
   } beats[AXI_MAX_BEATS];
   unsigned beat_count;
-  bool has_last_beat, waits_for_both;
+  bool has_last_beat, waits_for_address, waits_for_both;
 } AxiResponder;
 
 // One clock edge: `pins` holds what it drove before, and gets what it drives after.

@@ -9,10 +9,12 @@ enum { INCREMENTING = 1, EXCLUSIVE_OKAY = 1, BUS_SIZE = 2, PAGE_BYTES = 4096 };
   if (!(holds)) cr_assert_fail("cycle %" PRIu64 ": %s", rules->cycle, text)
 
 // A channel that was valid but not ready shows the same again.
-#define HELD(port, channel, member)                                                                \
-  RULE(!last->out.port.channel##valid || last->in.port.channel##ready ||                           \
-           last->out.port.channel##member == now->out.port.channel##member,                        \
+#define HELD_BY(sender, receiver, port, channel, member)                                           \
+  RULE(!last->sender.port.channel##valid || last->receiver.port.channel##ready ||                  \
+           last->sender.port.channel##member == now->sender.port.channel##member,                  \
        #port "_" #channel #member " changed before ready")
+#define HELD(port, channel, member) HELD_BY(out, in, port, channel, member)
+#define HELD_BY_PARTNER(port, channel, member) HELD_BY(in, out, port, channel, member)
 
 static void check_held(const AxiRules *rules, const Pins *last, const Pins *now) {
   HELD(s_axi, b, valid);
@@ -32,6 +34,23 @@ static void check_held(const AxiRules *rules, const Pins *last, const Pins *now)
   HELD(m_axi, ar, addr);
   HELD(m_axi, ar, len);
   HELD(m_axi, ar, size);
+}
+
+// The tests' own host and responder keep the same rule, or what they show would be worth little.
+static void check_partners(const AxiRules *rules, const Pins *last, const Pins *now) {
+  HELD_BY_PARTNER(s_axi, aw, valid);
+  HELD_BY_PARTNER(s_axi, aw, addr);
+  HELD_BY_PARTNER(s_axi, w, valid);
+  HELD_BY_PARTNER(s_axi, w, data);
+  HELD_BY_PARTNER(s_axi, w, strb);
+  HELD_BY_PARTNER(s_axi, ar, valid);
+  HELD_BY_PARTNER(s_axi, ar, addr);
+  HELD_BY_PARTNER(m_axi, b, valid);
+  HELD_BY_PARTNER(m_axi, b, resp);
+  HELD_BY_PARTNER(m_axi, r, valid);
+  HELD_BY_PARTNER(m_axi, r, data);
+  HELD_BY_PARTNER(m_axi, r, resp);
+  HELD_BY_PARTNER(m_axi, r, last);
 }
 
 static void check_burst(const AxiRules *rules, uint32_t address, uint32_t length, uint32_t size,
@@ -67,6 +86,7 @@ void axi_rules_check(AxiRules *rules, const Pins *now) {
     rules->addresses = rules->words = rules->reads = 0;
   } else {
     check_held(rules, &rules->last, now);
+    check_partners(rules, &rules->last, now);
   }
   if (bus->awvalid) {
     check_burst(rules, bus->awaddr, bus->awlen, bus->awsize, bus->awburst, bus->awprot);

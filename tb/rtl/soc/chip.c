@@ -18,8 +18,10 @@ static void clock_host(Chip *chip, const AxiLiteResponse *block, AxiLiteRequest 
   if (block->rvalid && pins->rready)
     *read = (HostAccess){.failed = block->rresp, .data = block->rdata};
   if (block->bvalid && pins->bready) *write = (HostAccess){.failed = block->bresp};
-  pins->rready = chance_acts(chance);
-  pins->bready = chance_acts(chance);
+
+  // A manager may wait for valid, so a subordinate must not wait for ready.
+  pins->rready = (block->rvalid || !chip->waits_for_answers) && chance_acts(chance);
+  pins->bready = (block->bvalid || !chip->waits_for_answers) && chance_acts(chance);
 
   if (offer(chance, &read->address_due, &pins->arvalid, block->arready)) {
     pins->araddr = pins->arvalid ? read->offset : chance_word(chance);
@@ -38,6 +40,7 @@ void chip_run(Chip *chip, unsigned cycles) {
   for (; cycles > 0; cycles--) {
     if (chip->rules.cycle % MOOD_CYCLES == 0) {
       chip->chance.eagerness = 2 * (1 + chance_below(&chip->chance, 4));
+      chip->waits_for_answers = chance_below(&chip->chance, 2);
     }
     axi_rules_check(&chip->rules, &(Pins){*rtl->in, *rtl->out});
     clock_host(chip, &rtl->out->s_axi, &rtl->in->s_axi);

@@ -19,6 +19,7 @@ typedef struct {
   AxiRules rules;
   AxiResponder responder;
   HostAccess read, write;
+  bool waits_for_answers; // before it is ready for them
   TrefoilHost host;
   uint32_t agent; // where its Agent lies
 } Chip;
