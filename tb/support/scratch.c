@@ -4,6 +4,7 @@
 #include <criterion/criterion.h>
 #include <criterion/hooks.h>
 #include <errno.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,6 +30,8 @@ const char *text_of(const char *format, ...) {
 
 ReportHook(PRE_ALL)(struct criterion_test_set *tests) {
   (void)tests;
+  // A script's background job ignores this signal, and so would the programs that tests interrupt.
+  signal(SIGINT, SIG_DFL);
   const char *root = file_scratch_directory(&arena);
   if (!root) abort();
   setenv(root_variable, root, 1);
