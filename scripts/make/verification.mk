@@ -25,4 +25,9 @@ $(MUTATE): $(MUTATE_OBJECTS) $(HOST_LIBRARY)
 mutate: $(MUTATE) ## make small changes to the RTL, and see that the tests catch them
 	+@scripts/verification/mutate.sh $< $(<D) $(MUTANTS) '$(HARDWARE_TESTS)' $(VERIFIED_RTL)
 
+.PHONY: bench-limits
+bench-limits: all ## measure how quickly input past each stated limit is refused
+	@scripts/setup.sh test
+	@scripts/verification/limits.sh $(TREFOIL)
+
 -include $(MUTATE_OBJECTS:.o=.d)
