@@ -5,7 +5,10 @@ LLVM_DIR ?= /usr/lib/llvm-19
 
 HOST_CPPFLAGS := -Isw -I. -isystem $(LLVM_DIR)/include -D_GNU_SOURCE
 HOST_WARNINGS := -Wall -Wextra -Wconversion -Werror
-HOST_CFLAGS   := -std=c17 -O2 -g $(HOST_WARNINGS) $(SANITIZE)
+# An empty array is a null pointer, and its end is that plus zero, which C17 alone leaves undefined.
+HOST_DIALECT  := -std=c17 -fno-delete-null-pointer-checks
+SANITIZERS    := -fsanitize=address,undefined -DARENA_SEPARATES
+HOST_CFLAGS   := $(HOST_DIALECT) -O2 -g $(HOST_WARNINGS) $(SANITIZE)
 HOST_CXXFLAGS := -std=c++17 -O1 -fno-exceptions $(HOST_WARNINGS) $(SANITIZE)
 HOST_LDFLAGS  := -fuse-ld=lld -Wl,--as-needed $(SANITIZE)
 HOST_LDLIBS   := -L$(LLVM_DIR)/lib -lLLVM-19 -ljansson -ldw -lelf -lz -lm -pthread

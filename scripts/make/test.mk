@@ -29,7 +29,14 @@ test: $(PRODUCTS) $(TEST_NEEDS) $(TEST_RUNNER) ## run the tests
 
 -include $(TEST_OBJECTS:.o=.d)
 
+# Reports go to files, because a test that expects a command to fail would not notice one.
+SANITIZER_REPORTS := $(abspath build/sanitized/reports)
+
 .PHONY: test-sanitized
 test-sanitized: ## run the tests under AddressSanitizer and UBSan
 	@scripts/setup.sh test libclang-rt-19-dev
-	$(MAKE) BUILD=build/sanitized SANITIZE='-fsanitize=address,undefined -fno-sanitize-recover=all' test
+	@rm -rf $(SANITIZER_REPORTS) && mkdir -p $(SANITIZER_REPORTS)
+	@export ASAN_OPTIONS=log_path=$(SANITIZER_REPORTS)/report UBSAN_OPTIONS=print_stacktrace=1; \
+	  $(MAKE) BUILD=build/sanitized SANITIZE='$(SANITIZERS)' test; status=$$?; \
+	  ! grep -rh '^SUMMARY' $(SANITIZER_REPORTS) && exit $$status; \
+	  echo "The reports are in $(SANITIZER_REPORTS)"; exit 1

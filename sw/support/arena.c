@@ -5,7 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_BYTES = 32768, FIRST_CAPACITY = 4 };
+// AddressSanitizer sees an overrun only if each allocation is a block of its own, and of its size.
+#ifdef ARENA_SEPARATES
+enum { BLOCK_BYTES = 0, GRAIN_BYTES = 1 };
+#else
+enum { BLOCK_BYTES = 32768, GRAIN_BYTES = alignof(max_align_t) };
+#endif
+
+enum { FIRST_CAPACITY = 4 };
 
 struct ArenaBlock {
   ArenaBlock *older;
@@ -14,7 +21,7 @@ struct ArenaBlock {
 };
 
 void *arena_alloc(Arena *arena, size_t bytes) {
-  bytes = (bytes + alignof(max_align_t) - 1) & -alignof(max_align_t);
+  bytes = (bytes + GRAIN_BYTES - 1) & -(size_t)GRAIN_BYTES;
   ArenaBlock *block = arena->newest;
   if (!block || block->capacity - block->used < bytes) {
     size_t capacity = bytes > BLOCK_BYTES ? bytes : BLOCK_BYTES;
