@@ -10,8 +10,18 @@ $(BUILD)/fuzz/%/fuzzer: tb/fuzz/%.c $(FUZZ_SOURCES) $(wildcard sw/arch/*.h sw/co
 	@scripts/setup.sh build libclang-rt-19-dev
 	@mkdir -p $(@D)/corpus
 	@$(PROGRESS) "  CC   $@"
-	@$(HOST_CC) $(HOST_CPPFLAGS) $(MACHINE_DEFINES) -std=c17 -O1 -g -Dfuzz_$*=LLVMFuzzerTestOneInput \
-	  -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all $(filter %.c,$^) -ljansson -lz -o $@
+	@$(HOST_CC) $(HOST_CPPFLAGS) $(MACHINE_DEFINES) $(HOST_DIALECT) -O1 -g -Dfuzz_$*=LLVMFuzzerTestOneInput \
+	  -fsanitize=fuzzer $(SANITIZERS) -fno-sanitize-recover=all $(filter %.c %.o,$^) \
+	  -ljansson -lz -o $@
+
+# The boot loader's RTL is compiled once more, so that its branches guide the fuzzer.
+BOOT_BENCH := $(BUILD)/obj/boot_bench
+$(BUILD)/fuzz/boot_bench.o: $(BOOT_BENCH)/all.cc
+	@mkdir -p $(@D)
+	@$(BENCH_COMPILE) -O2 -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp -c $< -o $@
+
+$(BUILD)/fuzz/boot_protocol/fuzzer: tb/fuzz/boot_loader.c tb/fuzz/boot_rig.c $(BUILD)/fuzz/boot_bench.o \
+  $(BOOT_BENCH)/adapter.o $(patsubst %,$(BUILD)/obj/verilator/%.o,verilated verilated_threads)
 
 # The leading zero chooses the 4x4 machine.
 $(BUILD)/fuzz/loop_assembly/corpus/example: docs/loop-assembly.md sw/examples/by_hand/loops.loop

@@ -50,3 +50,30 @@ $(eval $(call test_design,memory_units,$(MEMORY_UNITS_SOURCES),,tb/rtl/memory tb
 $(eval $(call test_design,trefoil_board,tb/rtl/boards/trefoil_board.vlt $(BOARD_SOURCES),\
   $(BOARD_PARAMETERS) ClocksPerBit=4,tb/rtl/boards))
 $(BUILD)/obj/trefoil_board/all.o: DESIGN_OPTIMISE := -O1
+
+BOOT_BENCH_SOURCES := tb/fuzz/boot_bench.vlt rtl/trefoil_pkg.sv $(patsubst %,rtl/boards/trefoil_%.sv,\
+  board_pkg serial_receiver serial_transmitter boot_loader) tb/fuzz/boot_bench.sv
+
+$(eval $(call test_design,boot_bench,$(BOOT_BENCH_SOURCES),,tb/rtl/boards tb/fuzz,\
+  $(patsubst %,tb/fuzz/boot_%.c,protocol loader rig)))
+
+# The `trefoil` command once more, on RTL with mistakes in its source. Its runs are short, so it is
+# not optimised. Its adapter comes before the archives, and so takes the place of the real one.
+FAULTY     := $(BUILD)/obj/faulty
+TEST_NEEDS += $(if $(call only_covers,tb/sim/checker),$(FAULTY)/trefoil)
+
+$(FAULTY)/all.cc: tb/sim/checker/source_faults.sed $(BENCH_SOURCES) $(BUILD)/obj/bench.flags
+	@$(PROGRESS) "  VERILATE trefoil, with faults"
+	@rm -rf $(@D) && mkdir -p $(@D)
+	@sed -f $< $(RTL_SOURCES) >$(@D)/faulty.sv
+	@$(VERILATOR) $(filter-out --trace% -O3,$(BENCH_VERILATE)) -Wno-lint --Mdir $(@D) \
+	  $(filter %.vlt,$(BENCH_SOURCES)) $(@D)/faulty.sv $(filter-out $(RTL_SOURCES) %.vlt,$(BENCH_SOURCES))
+	@cd $(@D) && printf '#include "%s"\n' *.cpp $(abspath sim/rtl/verilated_design.cpp) >all.cc
+
+$(FAULTY)/all.o: $(FAULTY)/all.cc sim/rtl/verilated_design.cpp
+	@$(PROGRESS) "  CXX  $<"
+	@$(BENCH_COMPILE) -I$(@D) -O0 -DVM_TRACE=0 -DDESIGN_CLASS=Vbench -DDESIGN_HEADER='"$(abspath $(@D))/Vbench.h"' \
+	  -DDESIGN_NAME=bench_design -c $< -o $@
+
+$(FAULTY)/trefoil: $(FAULTY)/all.o $(TREFOIL)
+	@$(HOST_CXX) $(HOST_LDFLAGS) $< $(CLI_OBJECTS) $(HOST_ARCHIVES) $(HOST_LDLIBS) -o $@

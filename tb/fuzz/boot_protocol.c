@@ -20,6 +20,7 @@ static size_t frame_reply(const uint8_t *reply, uint32_t count, uint8_t *frame) 
 
 int fuzz_boot_protocol(const uint8_t *data, size_t bytes) {
   if (bytes < 2) return 0;
+  fuzz_boot_loader(data, bytes);
   const uint32_t count = bytes < BOOT_MAX_BYTES ? (uint32_t)bytes : BOOT_MAX_BYTES;
   uint8_t *target = malloc(count - 1), frame[BOOT_MAX_FRAME_BYTES];
   const BootRequest request = {BOOT_READ, data[0], .value = count - 2, .target = target + 1};

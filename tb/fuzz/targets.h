@@ -7,7 +7,9 @@
 int fuzz_loop_assembly(const uint8_t *data, size_t bytes);
 int fuzz_loop_image(const uint8_t *data, size_t bytes);
 
+// Both ends: the host's reader of replies, and through fuzz_boot_loader() the RTL.
 int fuzz_boot_protocol(const uint8_t *data, size_t bytes);
+void fuzz_boot_loader(const uint8_t *data, size_t bytes);
 
 Machine fuzz_machine(uint8_t choice);
 
