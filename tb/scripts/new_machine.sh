@@ -10,12 +10,11 @@ debootstrap --variant=minbase --include=make bookworm "$root" >/dev/null
 mkdir "$root/trefoil"
 tar -xzf "$1" -C "$root/trefoil" --strip-components 1
 
-# The mounts end with their namespace.
+# The mounts end with their namespace. CPU time tells what a busy machine has added.
 timed() {
-  start=$(date +%s)
-  unshare --mount --mount-proc="$root/proc" env -i PATH=/usr/sbin:/usr/bin HOME=/root \
+  /usr/bin/time -f "== make $1 took %e s, and %U + %S s of CPU time" \
+    unshare --mount --mount-proc="$root/proc" env -i PATH=/usr/sbin:/usr/bin HOME=/root \
     chroot "$root" sh -c "mount -t devpts pts /dev/pts && cd /trefoil && make $1" </dev/null
-  echo "== make $1 took $(($(date +%s) - start)) s"
 }
 
 timed sim
