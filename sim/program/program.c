@@ -3,6 +3,7 @@
 #include "compiler/graph/machine_json.h"
 #include "support/file.h"
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <zlib.h>
@@ -70,6 +71,16 @@ static const char *read_sections(Program *program) {
              : truncated;
 }
 
+// Before the rest is read, which may be a great deal.
+static const char *check_magic(const char *path) {
+  char magic[SELFMAG];
+  FILE *file = fopen(path, "rb");
+  if (!file) return strerror(errno);
+  bool is_elf = fread(magic, SELFMAG, 1, file) == 1 && memcmp(magic, ELFMAG, SELFMAG) == 0;
+  fclose(file);
+  return is_elf ? NULL : "it is not an ELF file; 'trefoil cc FILES -o PROGRAM' makes a program";
+}
+
 const char *program_open(Program *program, const char *path) {
   *program = (Program){0};
   struct stat status;
@@ -79,17 +90,15 @@ const char *program_open(Program *program, const char *path) {
   if (status.st_size >> 20 >= MAX_FILE_MIB) {
     return arena_printf(&program->arena, "it is too large: the limit is %d MiB", MAX_FILE_MIB);
   }
+  const char *refusal = check_magic(path);
+  if (refusal) return refusal;
   size_t bytes;
   char *file = file_read(&program->arena, path, &bytes);
   if (!file) return strerror(errno);
-  if (bytes < SELFMAG || memcmp(file, ELFMAG, SELFMAG) != 0) {
-    return "it is not an ELF file; 'trefoil cc FILES -o PROGRAM' makes a program";
-  }
-
   elf_version(EV_CURRENT);
   program->elf = elf_memory(file, bytes);
   if (bytes < sizeof(Elf32_Ehdr) || elf_kind(program->elf) != ELF_K_ELF) return truncated;
-  const char *refusal = check_header(elf32_getehdr(program->elf), bytes);
+  refusal = check_header(elf32_getehdr(program->elf), bytes);
   if (!refusal) refusal = read_segments(program, (const uint8_t *)file, bytes);
   if (!refusal) refusal = read_sections(program);
   if (!refusal) program->dwarf = dwarf_begin_elf(program->elf, DWARF_C_READ, NULL);

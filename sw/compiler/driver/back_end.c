@@ -1,5 +1,6 @@
 #include "compiler/driver/back_end.h"
 #include "compiler/analysis/ir.h"
+#include "compiler/driver/regions.h"
 #include "support/file.h"
 #include "support/ticker.h"
 #include <errno.h>
@@ -93,6 +94,25 @@ static void lower_structors(Arena *arena, LLVMModuleRef module, const char *name
   LLVMDeleteGlobal(list);
 }
 
+// The linker would find this too, but only after all the bytes had been written out. Small data is
+// left to it, since it merges equal constants.
+static bool large_data_fits(const Driver *driver, LLVMModuleRef module, RegionKind kind) {
+  enum { LARGE_BYTES = 1 << 16 };
+  unsigned long long total = 0, room = regions_get(driver, kind).bytes;
+  LargestPart largest = {0};
+  for (LLVMValueRef data = LLVMGetFirstGlobal(module); data; data = LLVMGetNextGlobal(data)) {
+    const char *section = LLVMGetSection(data);
+    if (LLVMIsDeclaration(data) || regions_of_data(section ? section : "") != kind) continue;
+    unsigned long long bytes =
+        LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGlobalGetValueType(data));
+    if (bytes >= LARGE_BYTES) total += bytes;
+    if (bytes > largest.bytes) largest = (LargestPart){ir_name(data), bytes};
+  }
+  if (total <= room || !regions_are_default(driver)) return true;
+  regions_report_overflow(driver, kind, total - room, largest);
+  return false;
+}
+
 static void compile_module(BackEnd *back_end, LLVMModuleRef module, const char *object,
                            json_t *loops) {
   const Driver *driver = back_end->driver;
@@ -104,6 +124,9 @@ static void compile_module(BackEnd *back_end, LLVMModuleRef module, const char *
   ticker_stop(&ticker);
   if (errors) {
     fprintf(driver->diagnostics, "%s%s", errors, errors[strlen(errors) - 1] == '\n' ? "" : "\n");
+    back_end->failed = true;
+  } else if (!large_data_fits(driver, module, REGION_SRAM) ||
+             !large_data_fits(driver, module, REGION_OUTSIDE)) {
     back_end->failed = true;
   } else {
     separate_functions(driver->arena, module);

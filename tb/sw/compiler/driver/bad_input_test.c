@@ -41,6 +41,17 @@ Test(cc_bad_input, too_much_data_names_the_largest_part_and_the_limit) {
                  NULL, WORDS("too large", "KiB of SRAM", "'huge', with 3145728 bytes"));
 }
 
+Test(cc_bad_input, many_small_parts_can_be_too_much_as_well) {
+  const char *text = "volatile char most[20000];\n", *sum = "most[n]";
+  for (int n = 0; n < 32; n++) {
+    text = text_of("%svolatile char part%d[16384];\n", text, n);
+    sum = text_of("%s + part%d[n]", sum, n);
+  }
+  text = text_of("%sint main(int n, char **v) { return %s; }\n", text, sum);
+  expect_refusal(scratch_text("parts.c", text), NULL,
+                 WORDS("too large", "KiB of SRAM", "'most', with 20000 bytes"));
+}
+
 Test(cc_bad_input, too_much_code_names_the_limit) {
   expect_refusal(scratch_text("code.s", ".globl main\nmain: .fill 300000, 4, 0x13\n"), NULL,
                  WORDS("too large", "KiB of instruction memory"));
