@@ -1,5 +1,5 @@
 // The report, as text and in a real browser.
-#include "sim/run/stats.h"
+#include "support/text.h"
 #include "tb/sim/run/subject.h"
 #include <unistd.h>
 
@@ -70,7 +70,7 @@ Test(report, names_the_hottest_loop_on_the_core_with_its_source_and_reason) {
   Report report = usual_report();
   Arena arena = {0};
   expect_text(report.page,
-              text_of("<b>%s</b>cycles", stats_grouped(&arena, number_at(report.stats, "cycles"))));
+              text_of("<b>%s</b>cycles", text_grouped(&arena, number_at(report.stats, "cycles"))));
   expect_text(report.page, "<th>\n<tr><td>divide<td>");
   const char *hottest = strstr(report.page, "<details");
   cr_assert(hottest);
