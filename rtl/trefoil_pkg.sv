@@ -7,6 +7,9 @@ package trefoil_pkg;
   typedef logic [31:0] word_t;
   typedef logic [4:0] reg_index_t;
 
+  // Bit 36 * op + n says that cell n lacks the operation with that code, from add to exit.geu.
+  typedef logic [39*36-1:0] omitted_t;
+
   // One load or store, from a lane or from the core. Store data is in the low bits.
   typedef struct packed {
     logic       write;

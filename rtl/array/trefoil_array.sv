@@ -11,6 +11,7 @@ module trefoil_array
   parameter  int unsigned Columns     = 4,
   parameter  int unsigned Reach       = 3,
   parameter  logic [35:0] Multipliers = '1,
+  parameter  omitted_t    Omitted     = '0,
   localparam int unsigned Cells       = Rows * Columns
 ) (
   input  logic                clk_i,
@@ -28,7 +29,7 @@ module trefoil_array
   input  logic                slack_i,
   output logic                may_access_o,
   output stage_t              lane_stage_o[NumLanes],
-  output stage_set_t          exits_o,  // in the cycle after a step: the stages that exit in it
+  output stage_set_t          exits_o,  // after a step: the stages up to the highest that exits
 
   output reg_index_t          crf_read_index_o[NumCrfReads],
   input  word_t               crf_read_data_i[NumCrfReads],
@@ -38,7 +39,8 @@ module trefoil_array
   output access_t             lane_access_o[NumLanes],
   input  word_t               lane_data_i[NumLanes]
 );
-  word_t         results[Cells], shown[Cells];
+  word_t [Cells-1:0] results;
+  word_t         shown[Cells];
   stage_t        exit_stages[Cells];
   logic          exited[Cells];
   logic          may_access[NumLanes], lane_valid[NumLanes];
@@ -63,6 +65,7 @@ module trefoil_array
       .Row       (Row),
       .Column    (Column),
       .Multiplies(Multipliers[n]),
+      .Omitted   (omitted_by(Omitted, n)),
       .HasLane   (Lane >= 0)
     ) u_cell (
       .clk_i,
@@ -134,7 +137,7 @@ module trefoil_array
 
   always_comb begin
     exits_o = '0;
-    for (int n = 0; n < Cells; n++) if (exited[n]) exits_o |= stage_set_t'(1) << exit_stages[n];
+    for (int n = 0; n < Cells; n++) if (exited[n]) exits_o |= stages_through(exit_stages[n]);
   end
 
   trefoil_array_ports #(.Columns(Columns)) u_ports (

@@ -210,11 +210,18 @@ package trefoil_array_pkg;
 
   localparam op_set_t Stepping = ops_from(OpLbStep, OpSwStep);
 
-  // The stages from 0 up to and including the highest of these.
-  function automatic stage_set_t stages_through(stage_set_t stages);
-    stage_set_t through = stages;
-    for (int distance = 1; distance < NumStages; distance *= 2) through |= through >> distance;
-    return through;
+  function automatic op_set_t omitted_by(trefoil_pkg::omitted_t omitted, int unsigned index);
+    op_set_t ops = '0;
+    for (int op = int'(OpAdd); op <= int'(OpExitGeu); op++) ops[op] = omitted[36*op+index];
+    return ops;
+  endfunction
+
+  function automatic logic holds(stage_set_t stages, stage_t stage);
+    return stages[stage];
+  endfunction
+
+  function automatic stage_set_t stages_through(stage_t last);
+    return ~(16'hfffe << last);
   endfunction
 
   // The same iteration, a pass later.

@@ -15,6 +15,7 @@ module trefoil_cell
   parameter int unsigned Row        = 0,
   parameter int unsigned Column     = 0,
   parameter bit          Multiplies = 1,
+  parameter op_set_t     Omitted    = '0,
   parameter bit          HasLane    = 1
 ) (
   input  logic          clk_i,
@@ -31,7 +32,7 @@ module trefoil_cell
   output stage_t        stage_o,
   output logic          exited_o,       // for one cycle, after a step in which the cell exits
 
-  input  word_t         results_i[Rows*Columns],
+  input  word_t [Rows*Columns-1:0] results_i,
   input  word_t         west_i,
   input  word_t         north_i,
   output word_t         result_o,
@@ -48,12 +49,11 @@ module trefoil_cell
   output access_t       lane_access_o,
   input  word_t         lane_data_i
 );
-  logic operates_q, live_q;
+  logic live_q;
 
   always_ff @(posedge clk_i) if (decode_i) begin
-    operates_q <= word_i.op != OpNop;
-    stage_o    <= word_i.stage;
-    live_q     <= flags_i.live[word_i.stage];
+    stage_o <= word_i.stage;
+    live_q  <= holds(flags_i.live, word_i.stage);
   end
 
   word_t a, b, c, product[2];
@@ -67,7 +67,7 @@ module trefoil_cell
     .word_i,
     .flags_i,
     .next_i,
-    .active_i (busy_i && operates_q),
+    .busy_i,
     .step_i,
     .results_i,
     .west_i,
@@ -80,7 +80,7 @@ module trefoil_cell
     .skipped_o(skipped)
   );
 
-  trefoil_cell_alu u_alu (
+  trefoil_cell_alu #(.Omitted(Omitted)) u_alu (
     .clk_i,
     .decode_i,
     .op_i        (word_i.op),
@@ -129,7 +129,7 @@ module trefoil_cell
       .decode_i,
       .op_i       (word_i.op),
       .aux_i      (word_i.aux[3:0]),
-      .row_first_i(flags_i.row_first[word_i.stage]),
+      .row_first_i(holds(flags_i.row_first, word_i.stage)),
       .step_i,
       .opens_phase_i,
       .slack_i,

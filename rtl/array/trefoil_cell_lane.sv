@@ -27,6 +27,12 @@ module trefoil_cell_lane
   output access_t    access_o
 );
   localparam op_set_t Accessing = ops_from(OpLb, OpSwStep);
+  localparam op_set_t Storing = ops_from(OpSb, OpSw) | ops_from(OpSbStep, OpSwStep);
+  localparam op_set_t Bytes = ops_from(OpLb, OpLbu) | ops_from(OpLbStep, OpLbuStep) |
+                              1 << OpSb | 1 << OpSbStep;
+  localparam op_set_t Halves = ops_from(OpLh, OpLhu) | ops_from(OpLhStep, OpLhuStep) |
+                               1 << OpSh | 1 << OpShStep;
+  localparam op_set_t Signed = 1 << OpLb | 1 << OpLbStep | 1 << OpLh | 1 << OpLhStep;
 
   logic       accesses_q, steps_q, from_pointer_q, write_q, signed_q;
   logic [1:0] size_q, scale_q;
@@ -38,16 +44,9 @@ module trefoil_cell_lane
     from_pointer_q <= Stepping[op_i] && !row_first_i;
     scale_q        <= Stepping[op_i] ? '0 : aux_i[1:0];
     pointer_q      <= aux_i;
-    case (op_i)
-      OpLb, OpLbStep:   {write_q, signed_q, size_q} <= {2'b01, 2'd0};
-      OpLbu, OpLbuStep: {write_q, signed_q, size_q} <= {2'b00, 2'd0};
-      OpLh, OpLhStep:   {write_q, signed_q, size_q} <= {2'b01, 2'd1};
-      OpLhu, OpLhuStep: {write_q, signed_q, size_q} <= {2'b00, 2'd1};
-      OpSb, OpSbStep:   {write_q, signed_q, size_q} <= {2'b10, 2'd0};
-      OpSh, OpShStep:   {write_q, signed_q, size_q} <= {2'b10, 2'd1};
-      OpSw, OpSwStep:   {write_q, signed_q, size_q} <= {2'b10, 2'd2};
-      default:          {write_q, signed_q, size_q} <= {2'b00, 2'd2};
-    endcase
+    write_q        <= Storing[op_i];
+    signed_q       <= Signed[op_i];
+    size_q         <= {!(Bytes[op_i] || Halves[op_i]), Halves[op_i]};
   end
 
   word_t pointers_q[16];

@@ -20,12 +20,13 @@ module trefoil_cell_multiplier
   output logic       upper_half_o,  // which of the two is wanted
   output word_t      product_o[2]   // the lower half includes the addend
 );
+  localparam op_set_t Multiplying = ops_from(OpMuladd, OpMulhu);
+
   logic issues_q, adds_q, signed_q;
 
   always_ff @(posedge clk_i) if (decode_i) begin
-    issues_q <= op_i == OpMuladd || op_i == OpMulh || op_i == OpMulhu;
-    adds_q   <= op_i == OpMuladd;
-    signed_q <= op_i == OpMulh;
+    issues_q <= Multiplying[op_i];
+    {adds_q, signed_q} <= Multiplying[op_i] ? {op_i == OpMuladd, op_i == OpMulh} : 'x;
   end
 
   logic               busy_q;

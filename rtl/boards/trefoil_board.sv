@@ -17,7 +17,8 @@ module trefoil_board
   parameter int unsigned Contexts     = 512,
   parameter int unsigned BankKib      = 32,
   parameter int unsigned CodeKib      = 64,
-  parameter int unsigned ClocksPerBit = 40
+  parameter int unsigned ClocksPerBit = 40,
+  parameter omitted_t    Omitted      = '0
 ) (
   input  logic clk_i,
   input  logic rst_i,
@@ -100,7 +101,7 @@ module trefoil_board
 
   trefoil_soc #(
     .Rows(Rows), .Columns(Columns), .Reach(Reach), .Multipliers(Multipliers), .Contexts(Contexts),
-    .BankKib(BankKib), .CodeKib(CodeKib), .OutsideMib(0)
+    .BankKib(BankKib), .CodeKib(CodeKib), .OutsideMib(0), .Omitted(Omitted)
   ) u_soc (
     .clk_i,
     .rst_i,

@@ -1,12 +1,15 @@
 // The ULX3S with an ECP5-85F: a 40 MHz clock, and 1,000,000 baud through the USB serial port.
-module trefoil_ulx3s #(
+module trefoil_ulx3s
+  import trefoil_pkg::*;
+#(
   parameter int unsigned Rows        = 4,
   parameter int unsigned Columns     = 4,
   parameter int unsigned Reach       = 3,
   parameter logic [35:0] Multipliers = '1,
   parameter int unsigned Contexts    = 512,
   parameter int unsigned BankKib     = 32,
-  parameter int unsigned CodeKib     = 64
+  parameter int unsigned CodeKib     = 64,
+  parameter omitted_t    Omitted     = '0
 ) (
   input  logic clk_25mhz_i,
   input  logic reset_button_i,
@@ -30,7 +33,7 @@ module trefoil_ulx3s #(
 
   trefoil_board #(
     .Rows(Rows), .Columns(Columns), .Reach(Reach), .Multipliers(Multipliers), .Contexts(Contexts),
-    .BankKib(BankKib), .CodeKib(CodeKib), .ClocksPerBit(40)
+    .BankKib(BankKib), .CodeKib(CodeKib), .ClocksPerBit(40), .Omitted(Omitted)
   ) u_board (
     .clk_i    (clk),
     .rst_i    (!ready_q[1]),

@@ -37,12 +37,18 @@ module trefoil_lane_queues
     return quarter[15:8] | quarter[7:0];
   endfunction
 
+  // Moves bit b to bit 8 * b.
+  function automatic wishes_t of_lane_0(bank_set_t banks);
+    wishes_t wishes = wishes_t'(banks);
+    wishes = (wishes | wishes << 28) & {2{32'h0f}};
+    wishes = (wishes | wishes << 14) & {4{16'h03}};
+    return (wishes | wishes << 7) & {8{8'h01}};
+  endfunction
+
   function automatic wishes_t issued();
     wishes_t wishes = '0;
     for (int unsigned lane = 0; lane < NumLanes; lane++) begin
-      if (valid_i[lane]) begin
-        for (int unsigned b = 0; b < NumBanks; b++) wishes[b][lane] = target_i[lane].banks[b];
-      end
+      if (valid_i[lane]) wishes |= of_lane_0(target_i[lane].banks) << lane;
     end
     return wishes;
   endfunction
@@ -99,7 +105,8 @@ module trefoil_lane_queues
       head_o[lane] = 'x;
       if (waiting_o[0][lane] || waiting_o[1][lane] || waiting_o[2][lane]) begin
         head_o[lane] = requests[head_slot_o[lane]];
-        head_o[lane].data = only_bytes(head_o[lane].data, head_o[lane].bytes);
+        if (head_o[lane].bytes == '0) head_o[lane].data = 'x;
+        else head_o[lane].data = only_bytes(head_o[lane].data, head_o[lane].bytes);
       end
     end
   end

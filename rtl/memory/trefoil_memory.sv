@@ -66,14 +66,19 @@ module trefoil_memory
   access_t     parked;
   logic        register_valid, at_switches, at_generator;
   bank_set_t   switches;
+  logic        sets_switches, lane_clk;
 
   assign access[Core] = core_access_i;
+  assign sets_switches = register_valid && at_switches && parked.write;
+
+  trefoil_clock_gate u_clock_gate (
+    .clk_i, .wake_i(rst_i || step_i || !lanes_idle_o || sets_switches), .clk_o(lane_clk)
+  );
 
   trefoil_switch_unit #(
     .NumPorts(NumLanes + 1), .BankBytes(BankBytes), .OutsideBytes(OutsideBytes)
   ) u_switch_unit (
-    .clk_i, .rst_i,
-    .sub_switch_i(parked.address[4:2]), .set_i(register_valid && at_switches && parked.write),
+    .clk_i(lane_clk), .rst_i, .sub_switch_i(parked.address[4:2]), .set_i(sets_switches),
     .switches_i(parked.data[7:0]), .switches_o(switches),
     .valid_i({core_valid_i, lane_valid_i}), .access_i(access), .target_o(target), .route_o(route)
   );
@@ -102,15 +107,15 @@ module trefoil_memory
     assign outside[lane] = route[lane].outside;
     assign faults[lane] = route[lane].fault;
     assign misaligned[lane] = route[lane].misaligned;
-    assign head_bank[lane] = OutsideBytes != 0 && served_by_bus[lane] ? '0 : head[lane].bank;
+    assign head_bank[lane] = OutsideBytes != 0 && queues_empty ? '0 : head[lane].bank;
     assign loads[lane] = lane_valid_i[lane] && !lane_access_i[lane].write;
 
-    always_ff @(posedge clk_i) begin
+    always_ff @(posedge lane_clk) begin
       if (step_i && lane_valid_i[lane]) lane_last_o[lane] <= lane_access_i[lane];
     end
   end
 
-  always_ff @(posedge clk_i) begin
+  always_ff @(posedge lane_clk) begin
     if (rst_i) lane_fault_o <= '0;
     else if (step_i) lane_fault_o <= faults;
     else if (bus_error_i) lane_fault_o <= lane_fault_o | served_by_bus;
@@ -121,7 +126,7 @@ module trefoil_memory
   assign lanes_idle_o = queues_empty && outside_idle;
 
   trefoil_lane_queues u_queues (
-    .clk_i, .rst_i, .step_i, .slack_i, .hold_i(hold), .valid_i(lane_valid_i),
+    .clk_i(lane_clk), .rst_i, .step_i, .slack_i, .hold_i(hold), .valid_i(lane_valid_i),
     .target_i(lane_target), .bank_i(lane_bank), .slot_o(slot), .stall_o,
     .pending_o(pending), .waiting_o(waiting), .head_o(head), .head_slot_o(head_slot),
     .served_i(served)
@@ -143,7 +148,7 @@ module trefoil_memory
   end
 
   trefoil_gather_unit u_gather_unit (
-    .clk_i, .rst_i, .step_i, .slack_i, .slot_i(slot), .load_i(loads), .format_i(lane_format),
+    .clk_i(lane_clk), .rst_i, .step_i, .slack_i, .slot_i(slot), .load_i(loads), .format_i(lane_format),
     .served_i(served_by_banks | served_by_bus), .served_slot_i(head_slot),
     .served_bank_i(head_bank), .row_i(gathered_row), .data_o(lane_data_o)
   );

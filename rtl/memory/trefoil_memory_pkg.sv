@@ -80,7 +80,7 @@ package trefoil_memory_pkg;
     bank_index_t bank;   // of a read
     row_index_t  row;
     logic [3:0]  bytes;  // none for a read
-    word_t       data;   // at a queue's head, zero outside those bytes
+    word_t       data;   // of a write; at a queue's head, zero outside those bytes
   } lane_request_t;
 
   // An access that leaves the data memory. Its data lies in the byte lanes that `bytes` names.
@@ -115,6 +115,7 @@ package trefoil_memory_pkg;
   endfunction
 
   function automatic word_t extract(word_t word, load_format_t format);
+    /*verilator no_inline_task*/
     logic [15:0] half = format.offset[1] ? word[31:16] : word[15:0];
     logic [7:0] low = format.offset[0] ? half[15:8] : half[7:0];
     logic sign = format.is_signed && (format.size[0] ? half[15] : low[7]);
@@ -122,9 +123,10 @@ package trefoil_memory_pkg;
             format.size != 2'd0 ? half[15:8] : {8{sign}}, low};
   endfunction
 
-  // The layout of a replicated table. Plain memory is the case of one copy of words.
+  // The layout of a replicated table. One copy of words lies as plain memory does.
   function automatic place_t place_of(logic [1:0] copies, logic [1:0] size, logic [18:0] position,
                                       int unsigned rows);
+    /*verilator no_inline_task*/
     logic [18:0] by_copies[4] = '{position >> 3, position >> 2, position >> 1, position};
     logic [15:0] column = 16'(by_copies[copies]);
     logic [15:0] in_bank = size[1] ? column << 2 : size[0] ? column << 1 : column;

@@ -21,7 +21,8 @@ module trefoil_accelerator
   parameter int unsigned Reach       = 3,
   parameter logic [35:0] Multipliers = '1,  // bit n: cell n multiplies
   parameter int unsigned Contexts    = 512,
-  parameter int unsigned BankKib     = 64
+  parameter int unsigned BankKib     = 64,
+  parameter omitted_t    Omitted     = '0
 ) (
   input  logic                clk_i,
   input  logic                rst_i,
@@ -96,8 +97,16 @@ module trefoil_accelerator
   port_write_t   write;
   trap_t         fault;
 
-  trefoil_handover #(.SramRows(SramRows)) u_handover (
+  logic clk;
+
+  trefoil_clock_gate u_clock_gate (
     .clk_i,
+    .wake_i(rst_i || start_valid_i || abort_i || flush_i || mode != ModeIdle),
+    .clk_o (clk)
+  );
+
+  trefoil_handover #(.SramRows(SramRows)) u_handover (
+    .clk_i(clk),
     .rst_i,
     .start_valid_i,
     .image_i        (start_i.image),
@@ -131,7 +140,7 @@ module trefoil_accelerator
   );
 
   trefoil_directory #(.Contexts(Contexts)) u_directory (
-    .clk_i,
+    .clk_i(clk),
     .rst_i,
     .flush_i,
     .lookup_i      (accept),
@@ -154,7 +163,7 @@ module trefoil_accelerator
   );
 
   trefoil_loader #(.Contexts(Contexts), .SramRows(SramRows)) u_loader (
-    .clk_i,
+    .clk_i(clk),
     .rst_i,
     .begin_i      (load),
     .cancel_i     (abort_i),
@@ -179,7 +188,7 @@ module trefoil_accelerator
   );
 
   trefoil_configuration_memory #(.Cells(Cells), .Contexts(Contexts)) u_configuration_memory (
-    .clk_i,
+    .clk_i(clk),
     .read_i        (read),
     .read_address_i(read_address),
     .words_o       (words),
@@ -190,7 +199,7 @@ module trefoil_accelerator
   );
 
   trefoil_sequencer u_sequencer (
-    .clk_i,
+    .clk_i(clk),
     .clear_i        (clear),
     .launch_i       (launch),
     .begin_i        (accept),
@@ -222,9 +231,10 @@ module trefoil_accelerator
     .Rows       (Rows),
     .Columns    (Columns),
     .Reach      (Reach),
-    .Multipliers(Multipliers)
+    .Multipliers(Multipliers),
+    .Omitted    (Omitted)
   ) u_array (
-    .clk_i,
+    .clk_i(clk),
     .decode_i       (decode),
     .words_i        (words),
     .flags_i        (flags),
@@ -247,7 +257,7 @@ module trefoil_accelerator
   );
 
   trefoil_exits #(.Columns(Columns)) u_exits (
-    .clk_i,
+    .clk_i(clk),
     .rst_i,
     .clear_i         (clear),
     .stall_i,

@@ -28,11 +28,19 @@ module trefoil_configuration_memory
     assign addresses[j] = loading_i ? entries_i[j].context_number : read_address_i;
   end
 
+  logic [Cells-1:0] writes;
+
+  always_comb begin
+    writes = {Cells{clear_i}};
+    if (write_i != '0) begin
+      for (int unsigned n = 0; n < Cells; n++) begin
+        writes[n] |= write_i[n%RowEntries] && entries_i[n%RowEntries].group == 4'(n / RowEntries);
+      end
+    end
+  end
+
   for (genvar n = 0; n < Cells; n++) begin : g_cell
     localparam int unsigned Entry = n % RowEntries;
-    logic write;
-
-    assign write = clear_i || write_i[Entry] && entries_i[Entry].group == 4'(n / RowEntries);
 
     trefoil_ram #(
       .Words (Contexts),
@@ -40,8 +48,8 @@ module trefoil_configuration_memory
       .Strips(1)
     ) u_ram (
       .clk_i,
-      .enable_i (read_i || write),
-      .write_i  (write),
+      .enable_i (read_i || writes[n]),
+      .write_i  (writes[n]),
       .address_i(addresses[Entry][AddressBits-1:0]),
       .data_i   (entries_i[Entry].word),
       .data_o   (words_o[n])

@@ -42,7 +42,7 @@ module trefoil_exits
     return opens_phase_i ? '0 : begins_pass_i ? aged(stages) : stages;
   endfunction
 
-  assign ended   = ended_q | ended_t'(stages_through(exits_i));
+  assign ended   = ended_q | ended_t'(exits_i);
   assign ended_o = moved(ended);
 
   stage_set_t faults;  // like marked_q, for the accesses of the last step
@@ -56,7 +56,7 @@ module trefoil_exits
     lane   = 'x;
     if (checking_o && !stall_i && lane_fault_i != '0) begin
       for (int k = 0; k < NumLanes; k++) begin
-        if (lane_fault_i[k]) faults |= ~(16'hfffe << lane_stage_q[k]);
+        if (lane_fault_i[k]) faults |= stages_through(lane_stage_q[k]);
       end
       oldest = faults & ~(faults >> 1);
       for (int k = NumLanes - 1; k >= 0; k--) begin

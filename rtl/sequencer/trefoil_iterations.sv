@@ -77,7 +77,7 @@ module trefoil_iterations
     if (open_i) begin
       repeat_q      <= repeat_i;
       row_trips_q   <= trips_i;
-      stages_o      <= ~(16'hfffe << last_stage_i);
+      stages_o      <= stages_through(last_stage_i);
       step_o.trips  <= step;
       step_o.passes <= '0;
       started_q     <= stage_set_t'(exists);

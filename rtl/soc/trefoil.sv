@@ -14,7 +14,8 @@ module trefoil
   parameter int unsigned Contexts    = 512,            // a power of two, 32 to 512
   parameter int unsigned BankKib     = 64,             // a power of two, 4 to 64
   parameter int unsigned CodeKib     = 256,            // a multiple of 4, up to 1024
-  parameter int unsigned OutsideMib  = 256             // up to 256; 0 leaves out the DMA engine
+  parameter int unsigned OutsideMib  = 256,            // up to 256; 0 leaves out the DMA engine
+  parameter omitted_t    Omitted     = '0              // operations that cells lack
 ) (
   input  logic        clk_i,
   input  logic        rst_i,
@@ -130,7 +131,7 @@ module trefoil
 
   trefoil_soc #(
     .Rows(Rows), .Columns(Columns), .Reach(Reach), .Multipliers(Multipliers), .Contexts(Contexts),
-    .BankKib(BankKib), .CodeKib(CodeKib), .OutsideMib(OutsideMib)
+    .BankKib(BankKib), .CodeKib(CodeKib), .OutsideMib(OutsideMib), .Omitted(Omitted)
   ) u_soc (
     .clk_i,
     .rst_i,

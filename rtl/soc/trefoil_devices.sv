@@ -40,7 +40,8 @@ module trefoil_devices
   output logic             dma_read_ready_o
 );
   function automatic register_access_t access_to(device_e device);
-    return '{valid_i && address_i[27:8] == device, write_i, address_i[7:2], data_i};
+    if (!valid_i) return '{valid: 1'b0, default: 'x};
+    return '{address_i[27:8] == device, write_i, address_i[7:2], data_i};
   endfunction
 
   logic             reset;

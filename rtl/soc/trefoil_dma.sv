@@ -32,6 +32,9 @@ module trefoil_dma
   register_reply_t reply[2];
   logic            read_valid, write_word_valid;
   word_t           write_word;
+  logic            clk;
+
+  trefoil_clock_gate u_clock_gate (.clk_i, .wake_i(rst_i || access_i.valid || busy_o), .clk_o(clk));
 
   for (genvar c = 0; c < 2; c++) begin : g_channel
     register_access_t access;
@@ -43,7 +46,7 @@ module trefoil_dma
     end
 
     trefoil_dma_channel #(.SramBytes(SramBytes), .OutsideBytes(OutsideBytes)) u_channel (
-      .clk_i,
+      .clk_i(clk),
       .rst_i,
       .stop_i,
       .access_i     (access),
@@ -58,7 +61,7 @@ module trefoil_dma
   end
 
   trefoil_dma_inward u_inward (
-    .clk_i,
+    .clk_i(clk),
     .rst_i,
     .valid_i     (burst_valid[0]),
     .sram_word_i (sram_word[0]),
@@ -76,7 +79,7 @@ module trefoil_dma
   );
 
   trefoil_dma_outward u_outward (
-    .clk_i,
+    .clk_i(clk),
     .rst_i,
     .valid_i        (burst_valid[1]),
     .sram_word_i    (sram_word[1]),

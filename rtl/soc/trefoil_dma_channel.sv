@@ -48,11 +48,17 @@ module trefoil_dma_channel
   assign busy_o        = state_q != Idle;
   assign burst_valid_o = state_q == Move;
   assign burst_o       = '{words_minus_1_q, {RegionOutside, outside_word_q, 2'b00}};
-  assign reply_o       = '{
-    error: access_i.write ? busy_o || access_i.index >= 6'(DmaStatus) :
-                            access_i.index != 6'(DmaStatus),
-    data:  32'({error_q, busy_o})
-  };
+
+  always_comb begin
+    reply_o = 'x;
+    if (access_i.valid) begin
+      reply_o = '{
+        error: access_i.write ? busy_o || access_i.index >= 6'(DmaStatus) :
+                                access_i.index != 6'(DmaStatus),
+        data:  32'({error_q, busy_o})
+      };
+    end
+  end
 
   always_ff @(posedge clk_i) begin
     unique case (state_q)

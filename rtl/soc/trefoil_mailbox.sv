@@ -18,20 +18,24 @@ module trefoil_mailbox
 
   for (genvar side = 0; side < 2; side++) begin : g_side
     localparam int unsigned Other = 1 - side;
-    logic may_send, may_receive, asks_status;
+    logic       write;
+    logic [5:0] index;
 
-    assign may_send    = access_i[side].write && access_i[side].index == MailboxSend &&
-                         !has_mail_o[Other];
-    assign may_receive = !access_i[side].write && access_i[side].index == MailboxReceive &&
-                         has_mail_o[side];
-    assign asks_status = !access_i[side].write && access_i[side].index == MailboxStatus;
+    assign {write, index} = {access_i[side].write, access_i[side].index};
 
-    assign sends[side]    = access_i[side].valid && may_send;
-    assign receives[side] = access_i[side].valid && may_receive;
-    assign reply_o[side]  = '{
-      error: !(may_send || may_receive || asks_status),
-      data:  asks_status ? 32'({has_mail_o[Other], has_mail_o[side]}) : mail_q[side]
-    };
+    always_comb begin
+      sends[side]    = 1'b0;
+      receives[side] = 1'b0;
+      reply_o[side]  = 'x;
+      if (access_i[side].valid) begin
+        sends[side]    = write && index == MailboxSend && !has_mail_o[Other];
+        receives[side] = !write && index == MailboxReceive && has_mail_o[side];
+        reply_o[side]  = '{error: !(sends[side] || receives[side]), data: mail_q[side]};
+        if (!write && index == MailboxStatus) begin
+          reply_o[side] = '{error: 1'b0, data: 32'({has_mail_o[Other], has_mail_o[side]})};
+        end
+      end
+    end
 
     always_ff @(posedge clk_i) begin
       if (sends[side]) mail_q[Other] <= access_i[side].data;

@@ -20,7 +20,8 @@ module trefoil_soc
   parameter int unsigned Contexts    = 512,
   parameter int unsigned BankKib     = 64,
   parameter int unsigned CodeKib     = 256,
-  parameter int unsigned OutsideMib  = 256
+  parameter int unsigned OutsideMib  = 256,
+  parameter omitted_t    Omitted     = '0
 ) (
   input  logic         clk_i,
   input  logic         rst_i,
@@ -55,9 +56,19 @@ module trefoil_soc
   ) u_parameter_check ();
 
   // As machine_id() in sw/arch/machine.c.
+  function automatic logic [15:0] omitted_hash();
+    word_t hash = '0;
+    for (int op = int'(trefoil_array_pkg::OpAdd); op <= int'(trefoil_array_pkg::OpExitGeu); op++) begin
+      for (int n = 0; n < Rows * Columns; n++) begin
+        if (Omitted[36*op+n]) hash = (hash + 64 * op + n) * 32'h9e37_79b1;
+      end
+    end
+    return hash[31:16];
+  endfunction
+
   localparam logic [47:0] Multiplying = 48'(Multipliers) & ~({48{1'b1}} << Rows * Columns);
   localparam word_t MachineId = {
-    Multiplying[47:32] ^ Multiplying[31:16] ^ Multiplying[15:0],
+    Multiplying[47:32] ^ Multiplying[31:16] ^ Multiplying[15:0] ^ omitted_hash(),
     4'($clog2(BankKib)), 4'($clog2(Contexts)), 2'(Reach), 3'(Columns), 3'(Rows)
   };
   localparam int unsigned BankBytes = BankKib * 1024;
@@ -179,7 +190,7 @@ module trefoil_soc
 
   trefoil_accelerator #(
     .Rows(Rows), .Columns(Columns), .Reach(Reach), .Multipliers(Multipliers), .Contexts(Contexts),
-    .BankKib(BankKib)
+    .BankKib(BankKib), .Omitted(Omitted)
   ) u_accelerator (
     .clk_i,
     .rst_i           (core_reset),

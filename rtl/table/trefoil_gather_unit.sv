@@ -58,7 +58,10 @@ module trefoil_gather_unit
       end
     end
 
-    assign arriving = row_i[arriving_bank_q];
+    always_comb begin
+      arriving = 'x;
+      if (arriving_q[lane]) arriving = row_i[arriving_bank_q];
+    end
 
     function automatic logic is_arriving();
       return arriving_q[lane] && arriving_slot_q[lane] == due_slot;

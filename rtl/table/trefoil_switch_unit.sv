@@ -37,38 +37,57 @@ module trefoil_switch_unit
 
   assign switches_o = switches_q[sub_switch_i];
 
+  typedef struct packed {
+    route_t     route;
+    bank_set_t  banks;
+    row_index_t row;
+  } decoded_t;
+
+  function automatic decoded_t decode_plain(word_t address, logic [1:0] size, logic is_signed);
+    logic misaligned = is_misaligned(address[1:0], size);
+    logic in_sram = lies_in(address, RegionSram, NumBanks * BankBytes);
+    logic outside = OutsideMib != 0 && address[31:28] == RegionOutside &&
+                    9'(address[27:20]) + 9'd1 <= 9'(OutsideMib);
+
+    return '{route: '{outside: outside && !misaligned, fault: misaligned || !(in_sram || outside),
+                      misaligned: misaligned, bank: address[4:2],
+                      format: '{offset: address[1:0], size: size, is_signed: is_signed}},
+             banks: 8'(in_sram && !misaligned) << address[4:2],
+             row: address[18:5] & 14'(BankBytes / 4 - 1)};
+  endfunction
+
   function automatic void decode(input access_t access, input lane_index_t own_lane,
                                  output row_access_t target, output route_t route);
     window_t window = access.address;
-    lane_index_t lane = window.names_lane ? window.lane : own_lane;
+    decoded_t decoded;
 
-    // Plain memory is laid out like one copy of a table of words.
-    logic [1:0] copies = window.is_window ? window.copies : 2'd0;
-    logic [1:0] element_size = window.is_window ? window.size : 2'd2;
-    place_t place = place_of(copies, element_size, window.position, BankBytes / 4);
-    logic [2:0] in_copy = 3'b111 >> copies;
-    lane_index_t copy = lane >> ~window.copies;
-    bank_index_t bank = (lane & ~in_copy) | (window.position[2:0] & in_copy);
+    // This bit is the last to leave an adder, so it chooses last.
+    if (window.is_window) begin
+      lane_index_t lane = window.names_lane ? window.lane : own_lane;
+      place_t place = place_of(window.copies, window.size, window.position, BankBytes / 4);
+      logic [2:0] in_copy = 3'b111 >> window.copies;
+      lane_index_t copy = lane >> ~window.copies;
+      bank_index_t bank = (lane & ~in_copy) | (window.position[2:0] & in_copy);
 
-    logic narrowed = !element_size[1] && (access.size[1] || (access.size[0] && !element_size[0]));
-    logic [1:0] size = narrowed ? element_size : access.size;
-    logic [1:0] offset = window.is_window ? place.offset : window.low_bits;
+      logic narrowed = !window.size[1] && (access.size[1] || (access.size[0] && !window.size[0]));
+      logic misaligned = window.low_bits != '0;
+      logic fault = misaligned || place.beyond || window.size == 2'd3 ||
+                    (!window.names_lane && window.lane != '0);
+      bank_set_t banks = access.write && !window.is_private ? place.every_copy : 8'b1 << bank;
 
-    logic misaligned = is_misaligned(window.low_bits, window.is_window ? 2'd2 : access.size);
-    logic in_sram = window.is_window
-        ? !place.beyond && window.size != 2'd3 && (window.names_lane || window.lane == '0)
-        : lies_in(access.address, RegionSram, NumBanks * BankBytes);
-    logic outside = OutsideMib != 0 && access.address[31:28] == RegionOutside &&
-                    9'(access.address[27:20]) + 9'd1 <= 9'(OutsideMib);
-    bank_set_t banks = access.write && !window.is_private ? place.every_copy : 8'b1 << bank;
+      if (window.switched) banks &= switches_q[copy];
+      decoded = '{route: '{outside: 1'b0, fault: fault, misaligned: misaligned, bank: bank,
+                           format: '{offset: place.offset, size: narrowed ? window.size : access.size,
+                                     is_signed: access.is_signed && !narrowed}},
+                  banks: fault ? '0 : banks, row: place.row};
+    end else begin
+      decoded = decode_plain(access.address, access.size, access.is_signed);
+    end
 
-    if (window.is_window && window.switched) banks &= switches_q[copy];
-    if (misaligned || !in_sram) banks = '0;
-    target = '{write: access.write, banks: banks, row: place.row, bytes: bytes_at(offset, size),
-               data: spread(access.data, size)};
-    route = '{outside: outside && !misaligned, fault: misaligned || !(in_sram || outside),
-              misaligned: misaligned, bank: bank,
-              format: '{offset: offset, size: size, is_signed: access.is_signed && !narrowed}};
+    route = decoded.route;
+    target = '{write: access.write, banks: decoded.banks, row: decoded.row,
+               bytes: bytes_at(route.format.offset, route.format.size),
+               data: spread(access.data, route.format.size)};
   endfunction
 
   for (genvar p = 0; p < NumPorts; p++) begin : g_port

@@ -13,7 +13,8 @@ BENCH_RUNTIME   ?= verilated verilated_fst_c verilated_threads verilated_dpi
 
 BENCH_VERILATE := --cc --prefix Vbench --top-module trefoil_bench $(RTL_PARAMETERS:%=-G%) -O3 \
   --x-assign fast --x-initial unique --timescale 1ns/1ps --trace-fst --trace-structs \
-  --no-trace-params --output-split 0 $(if $(ASSERT),--assert -DTREFOIL_ASSERT) $(VERILATOR_EXTRA)
+  --no-trace-params --output-split 0 -DTREFOIL_GATE_CLOCKS \
+  $(if $(ASSERT),--assert -DTREFOIL_ASSERT) $(VERILATOR_EXTRA)
 
 VERILATOR_INCLUDE = $(shell $(VERILATOR) --getenv VERILATOR_ROOT)/include
 BENCH_INCLUDES    = $(addprefix -isystem ,$(BENCH_DIR) $(VERILATOR_INCLUDE) $(VERILATOR_INCLUDE)/vltstd)

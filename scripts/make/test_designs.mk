@@ -34,7 +34,7 @@ lint-$(1):
 endef
 
 ACCELERATOR_SOURCES := tb/rtl/array/accelerator_bench.vlt \
-  $(filter rtl/trefoil_pkg.sv rtl/array/% rtl/sequencer/% %/trefoil_crf.sv %/trefoil_ram.sv,\
+  $(filter rtl/trefoil_% rtl/array/% rtl/sequencer/% %/trefoil_crf.sv %/trefoil_ram.sv,\
     $(RTL_SOURCES)) tb/rtl/array/accelerator_bench.sv
 
 $(eval $(call test_design,accelerator_bench,$(ACCELERATOR_SOURCES),\
@@ -43,7 +43,7 @@ $(eval $(call test_design,accelerator_bench,$(ACCELERATOR_SOURCES),\
 $(BUILD)/obj/accelerator_bench/all.o: DESIGN_OPTIMISE := -O1
 
 MEMORY_UNITS_SOURCES := tb/rtl/memory/memory_units.vlt \
-  $(filter rtl/trefoil_pkg.sv rtl/memory/% rtl/table/%,$(RTL_SOURCES)) tb/rtl/memory/memory_units.sv
+  $(filter rtl/trefoil_% rtl/memory/% rtl/table/%,$(RTL_SOURCES)) tb/rtl/memory/memory_units.sv
 
 $(eval $(call test_design,memory_units,$(MEMORY_UNITS_SOURCES),,tb/rtl/memory tb/rtl/table,\
   $(patsubst %,tb/rtl/memory/%.c,unit accesses rig)))

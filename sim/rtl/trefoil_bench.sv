@@ -13,7 +13,8 @@ module trefoil_bench
   parameter int unsigned Contexts    = 512,
   parameter int unsigned BankKib     = 64,
   parameter int unsigned CodeKib     = 256,
-  parameter int unsigned OutsideMib  = 256
+  parameter int unsigned OutsideMib  = 256,
+  parameter omitted_t    Omitted     = '0
 ) (
   input logic clk_i
 );
@@ -42,7 +43,7 @@ module trefoil_bench
 
   trefoil #(
     .Rows(Rows), .Columns(Columns), .Reach(Reach), .Multipliers(Multipliers), .Contexts(Contexts),
-    .BankKib(BankKib), .CodeKib(CodeKib), .OutsideMib(OutsideMib)
+    .BankKib(BankKib), .CodeKib(CodeKib), .OutsideMib(OutsideMib), .Omitted(Omitted)
   ) u_trefoil (.*);
 
   trefoil_probe u_probe (.clk_i, .words_o(probe), .lanes_o(lanes));

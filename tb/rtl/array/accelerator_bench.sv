@@ -8,7 +8,8 @@ module accelerator_bench
   parameter int unsigned Reach       = 3,
   parameter logic [35:0] Multipliers = '1,
   parameter int unsigned Contexts    = 512,
-  parameter int unsigned BankKib     = 64
+  parameter int unsigned BankKib     = 64,
+  parameter omitted_t    Omitted     = '0
 ) (
   input  logic  clk_i,
   input  word_t inputs_i[13],
@@ -29,7 +30,7 @@ module accelerator_bench
 
   trefoil_accelerator #(
     .Rows(Rows), .Columns(Columns), .Reach(Reach), .Multipliers(Multipliers), .Contexts(Contexts),
-    .BankKib(BankKib)
+    .BankKib(BankKib), .Omitted(Omitted)
   ) u_accelerator (
     .rst_i            (inputs_i[0][0]),
     .start_valid_i    (inputs_i[1][0]),
