@@ -7,7 +7,7 @@
 // Assertions: 35
 // Engine: induction 1
 // Bug: trefoil_switch_unit.sv s/banks &= switches_q\[copy\]/banks \&= switches_q[lane]/
-// Bug: trefoil_switch_unit.sv s/window.is_window && window.switched/& \&\& !access.write/
+// Bug: trefoil_switch_unit.sv s/window.switched/& \&\& !access.write/
 module switches_proof
   import trefoil_pkg::*;
   import trefoil_memory_pkg::*;
