@@ -2,6 +2,7 @@
 SHAPE       ?= 4x4
 REACH       ?= 3
 MULTIPLIERS ?= fffffffff
+OMIT        ?=
 CONTEXTS    ?= 512
 BANK_KIB    ?= 64
 CODE_KIB    ?= 256
@@ -14,9 +15,14 @@ ifneq ($(ROWS)x$(COLUMNS),$(SHAPE:%x=))
 $(error SHAPE is rows by columns, such as 3x4, not '$(SHAPE)')
 endif
 
+ifneq ($(OMIT),)
+OMITTED := $(or $(shell scripts/omitted.sh '$(OMIT)'),$(error write OMIT like 'ror sat8:5a5a'))
+endif
+
 MACHINE_DEFINES := -DBUILT_ROWS=$(ROWS) -DBUILT_COLUMNS=$(COLUMNS) -DBUILT_REACH=$(REACH) \
   -DBUILT_MULTIPLIERS=0x$(MULTIPLIERS)ULL -DBUILT_CONTEXTS=$(CONTEXTS) \
-  -DBUILT_BANK_KIB=$(BANK_KIB) -DBUILT_CODE_KIB=$(CODE_KIB) -DBUILT_OUTSIDE_MIB=$(OUTSIDE_MIB)
+  -DBUILT_BANK_KIB=$(BANK_KIB) -DBUILT_CODE_KIB=$(CODE_KIB) -DBUILT_OUTSIDE_MIB=$(OUTSIDE_MIB) \
+  -DBUILT_OMITTED=$(or $(word 2,$(OMITTED)),0)
 
 # Rewritten only when a setting changes, so that what depends on it is rebuilt just then.
 MACHINE_STAMP := $(BUILD)/machine.stamp

@@ -4,7 +4,7 @@ RTL_SOURCES := $(shell sed -n 's|^ *- \(rtl/.*\.sv\)$$|\1|p' fusesoc.core)
 
 RTL_PARAMETERS := Rows=$(ROWS) Columns=$(COLUMNS) Reach=$(REACH) \
   Multipliers=36\'h$(MULTIPLIERS) Contexts=$(CONTEXTS) BankKib=$(BANK_KIB) CodeKib=$(CODE_KIB) \
-  OutsideMib=$(OUTSIDE_MIB)
+  OutsideMib=$(OUTSIDE_MIB) $(if $(OMITTED),Omitted=1404\'h$(firstword $(OMITTED)))
 
 VERILATOR ?= verilator
 VERILATOR_RTL := -Wall --top-module $(RTL_TOP) $(RTL_PARAMETERS:%=-G%) $(RTL_SOURCES)

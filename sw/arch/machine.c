@@ -3,21 +3,36 @@
 #include "arch/context.h"
 
 Machine machine_built(void) {
-  return (Machine){
+  const uint64_t cells = (UINT64_C(1) << (BUILT_ROWS * BUILT_COLUMNS)) - 1;
+  Machine machine = {
       .rows = BUILT_ROWS,
       .columns = BUILT_COLUMNS,
       .reach = BUILT_REACH,
-      .multipliers = BUILT_MULTIPLIERS & ((UINT64_C(1) << (BUILT_ROWS * BUILT_COLUMNS)) - 1),
+      .multipliers = BUILT_MULTIPLIERS & cells,
       .contexts = BUILT_CONTEXTS,
       .bank_bytes = BUILT_BANK_KIB * UINT32_C(1024),
       .code_bytes = BUILT_CODE_KIB * UINT32_C(1024),
       .outside_bytes = BUILT_OUTSIDE_MIB * UINT32_C(1048576),
+      .omitted = {BUILT_OMITTED},
   };
+  for (Op op = OP_ADD; op <= OP_EXIT_GEU; op++) machine.omitted[op] &= cells;
+  return machine;
+}
+
+static uint32_t hash_omitted(const Machine *machine) {
+  uint32_t hash = 0;
+  for (Op op = OP_ADD; op <= OP_EXIT_GEU; op++) {
+    for (unsigned cell = 0; cell < machine_cells(machine); cell++) {
+      if (machine->omitted[op] >> cell & 1) hash = (hash + 64 * op + cell) * 0x9e3779b1U;
+    }
+  }
+  return hash >> 16;
 }
 
 uint32_t machine_id(const Machine *machine) {
   uint64_t cells = machine->multipliers;
   uint32_t folded = (uint32_t)(cells ^ (cells >> 16) ^ (cells >> 32)) & 0xffff;
+  folded ^= hash_omitted(machine);
   return machine->rows | machine->columns << 3 | machine->reach << 6 |
          (uint32_t)__builtin_ctz(machine->contexts) << 8 |
          (uint32_t)__builtin_ctz(machine->bank_bytes / 1024) << 12 | folded << 16;
@@ -48,7 +63,7 @@ bool machine_can_do(const Machine *machine, unsigned cell, Op op) {
   case UNIT_LOAD:
   case UNIT_STORE: return machine_lane_of(machine, cell) >= 0;
   case UNIT_PORT: return cell < machine->columns;
-  default: return true;
+  default: return op >= OP_COUNT || !(machine->omitted[op] >> cell & 1);
   }
 }
 

@@ -23,6 +23,7 @@ typedef struct {
   uint32_t bank_bytes;    // a power of two, 4 KiB to 64 KiB
   uint32_t code_bytes;    // a multiple of 4 KiB, up to 1 MiB
   uint32_t outside_bytes; // up to 256 MiB; 0 if there is no outside memory
+  uint64_t omitted[OP_COUNT]; // bit n: cell n lacks the operation; only OP_ADD to OP_EXIT_GEU
 } Machine;
 
 // The machine that this build's RTL was elaborated as.

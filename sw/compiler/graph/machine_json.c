@@ -17,9 +17,15 @@ static json_t *cell_json(const Machine *machine, unsigned cell) {
   if (machine_can_do(machine, cell, OP_MULADD)) json_array_append_new(units, json_string("mul"));
   if (machine_can_do(machine, cell, OP_PUT)) json_array_append_new(units, json_string("port"));
   if (lane >= 0) json_array_append_new(units, json_string("memory"));
-  return json_pack("{s:s,s:o,s:o,s:o,s:o,s:o}", "name", machine_cell_name(machine, cell).text,
-                   "units", units, "lane", lane < 0 ? json_null() : json_integer(lane),
-                   "sees_results", results, "west", link_json(machine, cell, SRC_WEST), "north",
+  json_t *lacks = json_array();
+  for (Op op = OP_ADD; op <= OP_EXIT_GEU; op++) {
+    if (!machine_can_do(machine, cell, op))
+      json_array_append_new(lacks, json_string(op_info(op)->mnemonic));
+  }
+  return json_pack("{s:s,s:o,s:o,s:o,s:o,s:o,s:o}", "name", machine_cell_name(machine, cell).text,
+                   "units", units, "lacks", lacks, "lane",
+                   lane < 0 ? json_null() : json_integer(lane), "sees_results", results, "west",
+                   link_json(machine, cell, SRC_WEST), "north",
                    link_json(machine, cell, SRC_NORTH));
 }
 
@@ -38,6 +44,14 @@ static json_t *operations_json(void) {
   return operations;
 }
 
+static json_t *omitted_json(const Machine *machine) {
+  json_t *masks = json_object();
+  for (Op op = OP_ADD; op <= OP_EXIT_GEU; op++) {
+    if (machine->omitted[op]) json_set_integer(masks, op_info(op)->mnemonic, machine->omitted[op]);
+  }
+  return masks;
+}
+
 json_t *machine_json(const Machine *machine) {
   json_t *json = json_object(), *cells = json_array();
   json_set_integer(json, "id", machine_id(machine));
@@ -45,6 +59,7 @@ json_t *machine_json(const Machine *machine) {
   json_set_integer(json, "columns", machine->columns);
   json_set_integer(json, "reach", machine->reach);
   json_set_integer(json, "multipliers", machine->multipliers);
+  json_object_set_new(json, "omitted", omitted_json(machine));
   json_set_integer(json, "contexts", machine->contexts);
   json_set_integer(json, "bank_bytes", machine->bank_bytes);
   json_set_integer(json, "code_bytes", machine->code_bytes);
@@ -82,5 +97,12 @@ bool machine_from_json(const json_t *json, Machine *machine) {
   machine->bank_bytes = (uint32_t)get_number(json, "bank_bytes", 4 << 10, 64 << 10, &valid);
   machine->code_bytes = (uint32_t)get_number(json, "code_bytes", 4 << 10, 1 << 20, &valid);
   machine->outside_bytes = (uint32_t)get_number(json, "outside_bytes", 0, 256 << 20, &valid);
+  const json_t *omitted = json_object_get(json, "omitted");
+  for (Op op = 0; op < OP_COUNT; op++) {
+    const char *name = op_info(op)->mnemonic;
+    bool is_named = op >= OP_ADD && op <= OP_EXIT_GEU && json_object_get(omitted, name);
+    machine->omitted[op] =
+        is_named ? get_number(omitted, name, 0, (1LL << MACHINE_MAX_CELLS) - 1, &valid) : 0;
+  }
   return valid;
 }
