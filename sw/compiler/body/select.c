@@ -240,13 +240,29 @@ static Operand select_indexed(Selector *selector, GraphNode node, const Expr *ex
   return add_with_inputs(selector, node, base, index, expr->in[AT_VALUE]);
 }
 
+// Accesses with one index lie at known distances, which their operands do not show.
+static void join_group(const Selector *selector, const Expr *expr, GraphNode *node) {
+  const Body *body = selector->body;
+  for (unsigned i = 0; !expr->access->is_window && !node->group; i++) {
+    const Expr *first = body->effects[i];
+    if (expr_is_access(first) && first->in[AT_INDEX] == expr->in[AT_INDEX] &&
+        first->linear.step == expr->linear.step &&
+        first->linear.row_step == expr->linear.row_step &&
+        term_distance(body->analysis, expr->linear.base, first->linear.base, &node->place))
+      node->group = i + 1;
+  }
+}
+
 static Operand select_access(Selector *selector, const Expr *expr) {
   GraphNode node = {access_op(expr), .edge = expr->tail ? EDGE_TAIL : EDGE_NONE,
                     .tail = expr->tail};
   Linear address = expr->linear;
   choose_lane(selector, expr, &node, &address);
   if (expr->in[AT_GUARD]) predicate(selector, &node, expr->in[AT_GUARD], true);
-  if (expr->in[AT_INDEX]) return select_indexed(selector, node, expr, address);
+  if (expr->in[AT_INDEX]) {
+    join_group(selector, expr, &node);
+    return select_indexed(selector, node, expr, address);
+  }
 
   Term zero = term_constant(selector->body->analysis, 0);
   Linear row = {address.base, zero, address.row_step};

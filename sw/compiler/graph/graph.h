@@ -17,6 +17,10 @@ typedef struct {
   uint32_t value;
 } Operand;
 
+static inline bool operand_equal(Operand a, Operand b) {
+  return a.kind == b.kind && a.value == b.value;
+}
+
 // IN_EDGE is what replaces a, b or c under EDGE_FIRST_* or EDGE_ROW_*.
 enum { IN_A, IN_B, IN_C, IN_PREDICATE, IN_EDGE, IN_COUNT };
 
@@ -31,6 +35,8 @@ typedef struct {
   int32_t offset;  // imm of a stepping access
   unsigned lane;   // that a pinned access must use
   unsigned copies; // of the table, if the access goes through a window; only affects speed
+  unsigned group;  // if not 0, the accesses that share it lie at their `place` from one address;
+  int32_t place;   // both only affect speed
   SrcLoc loc;
 } GraphNode;
 

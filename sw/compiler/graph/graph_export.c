@@ -1,4 +1,5 @@
 #include "compiler/graph/graph_export.h"
+#include "support/json.h"
 
 static const char *const edge_names[] = {"none",  "first.a", "first.b", "first.c",
                                          "row.a", "row.b",   "row.c",   "tail"};
@@ -79,10 +80,6 @@ static json_t *operand_json(Operand operand) {
   return json_pack("{s:s}", "flag", operand.kind == OPERAND_ROW_FIRST ? "first" : "last");
 }
 
-static void set_number(json_t *object, const char *key, json_int_t value) {
-  json_object_set_new(object, key, json_integer(value));
-}
-
 static json_t *node_json(const GraphNode *node) {
   json_t *json = json_pack("{s:s}", "op", op_info(node->op)->mnemonic);
   for (int input = 0; input < input_count(node); input++) {
@@ -91,12 +88,14 @@ static json_t *node_json(const GraphNode *node) {
   }
   if (node->skip_on_zero) json_object_set_new(json, "skip_on_zero", json_true());
   if (node->edge) json_object_set_new(json, "edge_mode", json_string(edge_names[node->edge]));
-  if (node->edge == EDGE_TAIL) set_number(json, "tail", node->tail);
-  if (node->shift) set_number(json, "shift", node->shift);
-  if (node->offset) set_number(json, "offset", node->offset);
-  if (node->pinned) set_number(json, "lane", node->lane);
-  if (node->copies) set_number(json, "copies", node->copies);
-  if (node->loc.line) set_number(json, "line", node->loc.line);
+  if (node->edge == EDGE_TAIL) json_set_integer(json, "tail", node->tail);
+  if (node->shift) json_set_integer(json, "shift", node->shift);
+  if (node->offset) json_object_set_new(json, "offset", json_integer(node->offset));
+  if (node->pinned) json_set_integer(json, "lane", node->lane);
+  if (node->copies) json_set_integer(json, "copies", node->copies);
+  if (node->group) json_set_integer(json, "group", node->group);
+  if (node->place) json_object_set_new(json, "place", json_integer(node->place));
+  if (node->loc.line) json_set_integer(json, "line", node->loc.line);
   return json;
 }
 
@@ -119,6 +118,6 @@ json_t *graph_json(const Graph *graph) {
       json_pack("{s:i,s:s,s:i,s:i,s:o,s:o,s:o}", "format", 1, "repeat",
                 graph_repeat_name(graph->repeat), "step", graph->step ? graph->step : 1, "slack",
                 graph->slack, "nodes", nodes, "orders", orders, "live_outs", live_outs);
-  if (graph->repeat == REPEAT_ROWS) set_number(json, "rows_register", graph->rows_register);
+  if (graph->repeat == REPEAT_ROWS) json_set_integer(json, "rows_register", graph->rows_register);
   return json;
 }

@@ -1,27 +1,21 @@
 #include "compiler/mapper/banks.h"
 #include "arch/address_map.h"
-#include <string.h>
 
 enum {
   WORD_BYTES = 4,
   BY_CHANCE = BANKS_CERTAIN / MAP_BANKS,
   MERGE_BONUS = 64,
   SPILL_EIGHTHS = 2,
-  SAMPLED_ACCESSES = 12000,
-  WARM_PASSES = 4, // only fill the queues
-  SAMPLED_PASSES = 8,
-  ALIGNED_SHARE = 8,
+  LIKELY_ROW_TRIPS = 32,
 };
-enum { RECENT_STEPS = 4 };
-
-static bool same(Operand a, Operand b) { return a.kind == b.kind && a.value == b.value; }
 
 static bool share_base(const GraphNode *a, const GraphNode *b) {
-  if (!same(a->in[IN_A], b->in[IN_A]) || op_is_stepping(a->op) != op_is_stepping(b->op) ||
+  if (a->group || b->group) return a->group == b->group;
+  if (!operand_equal(a->in[IN_A], b->in[IN_A]) || op_is_stepping(a->op) != op_is_stepping(b->op) ||
       a->copies || b->copies) {
     return false;
   }
-  if (op_is_stepping(a->op)) return same(a->in[IN_B], b->in[IN_B]);
+  if (op_is_stepping(a->op)) return operand_equal(a->in[IN_B], b->in[IN_B]);
   return a->in[IN_B].kind == OPERAND_CONST && b->in[IN_B].kind == OPERAND_CONST;
 }
 
@@ -31,13 +25,25 @@ static bool stride_of(const Graph *graph, Operand base, uint32_t *stride) {
   const GraphNode *node = &graph->nodes[base.value];
   *stride = node->in[IN_B].value << node->shift;
   return node->op == OP_ADD && node->in[IN_B].kind == OPERAND_CONST &&
-         same(node->in[IN_A], (Operand){OPERAND_CARRIED, base.value});
+         operand_equal(node->in[IN_A], (Operand){OPERAND_CARRIED, base.value});
+}
+
+// The row flag without which the node is skipped, or 0.
+static OperandKind flag_of(const Graph *graph, const GraphNode *node) {
+  Operand predicate = node->in[IN_PREDICATE];
+  if (graph->repeat != REPEAT_ROWS || !node->skip_on_zero) return 0;
+  if (predicate.kind >= OPERAND_ROW_FIRST) return predicate.kind;
+  bool zero_if_skipped = predicate.kind == OPERAND_NODE &&
+                         operand_equal(graph->nodes[predicate.value].in[IN_A], (Operand){0});
+  return zero_if_skipped ? flag_of(graph, &graph->nodes[predicate.value]) : 0;
 }
 
 static BankAccess describe(const Graph *graph, unsigned index) {
   const GraphNode *node = &graph->nodes[index];
   BankAccess access = {.node = index,
                        .is_store = !op_has_result(node->op),
+                       .only_at = flag_of(graph, node),
+                       .lanes = node->pinned ? 1U << node->lane : 0,
                        .grain = op_access_bytes(node->op),
                        .copies = node->copies > 1 ? node->copies : 0};
   Operand b = node->in[IN_B];
@@ -46,19 +52,23 @@ static BankAccess describe(const Graph *graph, unsigned index) {
     access.stride = b.value;
     access.has_stride = b.kind == OPERAND_CONST;
     access.is_regular = true;
+    access.moves_by_row = graph->repeat == REPEAT_ROWS && node->in[IN_A].kind == OPERAND_NODE;
   } else if (b.kind == OPERAND_CONST) {
     access.offset = b.value << node->shift;
     access.has_stride = stride_of(graph, node->in[IN_A], &access.stride);
   }
+  if (node->group) access.offset = (uint32_t)node->place;
   return access;
 }
 
 Banks banks_of_graph(Arena *arena, const Graph *graph) {
+  unsigned row = LIKELY_ROW_TRIPS / (graph->step ? graph->step : 1);
   Banks banks = {.slack = graph->slack};
+  if (graph->repeat == REPEAT_ROWS)
+    banks.row_iterations = row < BANKS_LONGEST_ROW ? row : BANKS_LONGEST_ROW;
   for (unsigned n = 0; n < graph->node_count; n++) {
     const GraphNode *node = &graph->nodes[n];
-    bool once_a_row = node->in[IN_PREDICATE].kind >= OPERAND_ROW_FIRST && node->skip_on_zero;
-    if (!op_is_memory(node->op) || once_a_row) continue;
+    if (!op_is_memory(node->op)) continue;
     BankAccess access = describe(graph, n);
     while (access.stream < banks.count &&
            !share_base(node, &graph->nodes[banks.accesses[access.stream].node])) {
@@ -77,8 +87,15 @@ static int friction_at(uint32_t words, bool can_merge) {
   return words % MAP_BANKS == 0 ? BANKS_CERTAIN : 0;
 }
 
-int banks_friction(const Banks *banks, const BankAccess *one, const BankAccess *other,
-                   int iterations, int steps) {
+// Two iterations lie in different rows now and then, and their distance is then another.
+static bool straddle_rows(const Banks *banks, const BankAccess *one, const BankAccess *other,
+                          int iterations) {
+  return banks->row_iterations && iterations && one->stream == other->stream && one->is_regular &&
+         (one->moves_by_row || one->stride % MAP_ROW_BYTES);
+}
+
+static int friction_within_row(const BankAccess *one, const BankAccess *other, int iterations,
+                               int steps) {
   int friction = BY_CHANCE;
   if (one->copies && one->copies == other->copies && steps == 0) {
     // Two lanes meet only if they share a copy.
@@ -93,102 +110,50 @@ int banks_friction(const Banks *banks, const BankAccess *one, const BankAccess *
                 over * friction_at(words + 1, can_merge)) /
                WORD_BYTES;
   }
+  return friction;
+}
+
+int banks_friction(const Banks *banks, const BankAccess *one, const BankAccess *other,
+                   int iterations, int steps) {
+  int friction = friction_within_row(one, other, iterations, steps);
+  if (straddle_rows(banks, one, other, iterations))
+    friction += (BY_CHANCE - friction) / (int)banks->row_iterations;
+  if (one->only_at || other->only_at) friction /= (int)banks->row_iterations;
   // With slack, a request that had to wait delays those of the next step.
   return steps == 0 ? friction : banks->slack ? friction * SPILL_EIGHTHS / 8 : 0;
 }
 
-static uint32_t scramble(uint32_t value) {
-  value = (value ^ value >> 16) * 0x7feb352dU;
-  value = (value ^ value >> 15) * 0x846ca68bU;
-  return value ^ value >> 16;
-}
-
-// Arrays and rows whose sizes are powers of two all begin in one bank, far more often than by
-// chance.
-static bool is_aligned(uint32_t sample) { return sample % ALIGNED_SHARE == ALIGNED_SHARE - 1; }
-
-static uint32_t word_of(const Banks *banks, unsigned index, unsigned lane, uint32_t sample,
-                        uint32_t iteration) {
-  const BankAccess *access = &banks->accesses[index];
-  uint32_t seed = (sample * banks->count + access->stream) << 8;
-  uint32_t base =
-      access->has_stride ? scramble(seed) + iteration * access->stride : scramble(seed + iteration);
-  if (is_aligned(sample) && access->is_regular) {
-    base = (scramble(seed) & -(uint32_t)MAP_ROW_BYTES) +
-           iteration * (access->has_stride ? access->stride : MAP_ROW_BYTES);
-  }
-  uint32_t word = ((base & -banks->accesses[access->stream].grain) + access->offset) / WORD_BYTES;
-  if (!access->copies) return word;
-  uint32_t width = MAP_BANKS / access->copies;
-  return word - word % MAP_BANKS + lane / width * width + word % width;
-}
-
-// The cycle in which each bank and lane last served a request.
-typedef struct {
-  int banks[MAP_BANKS], lanes[MACHINE_LANES];
-  uint32_t requests[MAP_BANKS]; // that each bank served last
-  int issued[MAP_BANKS];        // and the cycle of its issue
-} Queues;
-
-// Banks and lanes both serve in order, so a lane that has waited once stays late until it is idle.
-// Returns the cycle in which the request is served.
-static int serve(Queues *queues, uint32_t request, unsigned lane, int issued) {
-  unsigned bank = request % MAP_BANKS;
-  int cycle = 1 + (queues->lanes[lane] > issued ? queues->lanes[lane] : issued);
-  bool merges = queues->requests[bank] == request && queues->issued[bank] == issued;
-  if (cycle <= queues->banks[bank]) cycle = queues->banks[bank] + !merges;
-  queues->requests[bank] = request;
-  queues->issued[bank] = issued;
-  return queues->banks[bank] = queues->lanes[lane] = cycle;
+int banks_clash(const Banks *banks, const BankAccess *one, const BankAccess *other,
+                int iterations) {
+  int friction = friction_within_row(one, other, iterations, 0);
+  if (friction > 0) return one->only_at || other->only_at ? BANKS_CERTAIN / 2 : BANKS_CERTAIN;
+  // Those that merge within a row want two words of one bank across rows.
+  bool parts = friction < 0 && iterations && banks->row_iterations && one->is_regular;
+  return parts || straddle_rows(banks, one, other, iterations) ? BANKS_CERTAIN / 4 : 0;
 }
 
 typedef struct {
-  unsigned lanes; // bit n: lane n makes accesses[n]
-  unsigned accesses[MACHINE_LANES];
-} Context;
+  const BankAccess *members[MACHINE_LANES];
+  unsigned count;
+} Turn;
 
-// Cycles that the passes after the warm-up stall, at one alignment.
-static int run_sample(const Banks *banks, const BankIssue *issues, const Context *contexts, int ii,
-                      uint32_t sample) {
-  Queues queues = {0};
-  int cycle = 0, stalls = 0;
-  int served[RECENT_STEPS] = {0}; // when all of a step's requests were
-  for (int pass = 0, step = RECENT_STEPS; pass < WARM_PASSES + SAMPLED_PASSES; pass++) {
-    for (const Context *context = contexts; context < contexts + ii; context++, step++) {
-      int overdue = served[(step - 2 - (int)banks->slack) % RECENT_STEPS] - cycle;
-      if (overdue > 0 && pass >= WARM_PASSES) stalls += overdue;
-      cycle += 1 + (overdue > 0 ? overdue : 0);
-      int *last = &served[step % RECENT_STEPS];
-      for (unsigned rest = context->lanes; rest; rest &= rest - 1) {
-        unsigned lane = (unsigned)__builtin_ctz(rest), index = context->accesses[lane];
-        // With random bases, delaying a whole stream changes nothing, and must not seem to.
-        unsigned first = is_aligned(sample) ? 0 : banks->accesses[index].stream;
-        int stages = issues[index].time / ii - issues[first].time / ii;
-        uint32_t word =
-            word_of(banks, index, lane, sample, (uint32_t)(pass - stages + MACHINE_STAGES));
-        int done =
-            serve(&queues, word | (uint32_t)banks->accesses[index].is_store << 31, lane, cycle);
-        if (done > *last) *last = done;
-      }
-    }
+static bool can_join(const Banks *banks, const Turn *turn, const BankAccess *access) {
+  for (unsigned n = 0; n < turn->count; n++) {
+    const BankAccess *member = turn->members[n];
+    if (member->lanes & access->lanes || banks_clash(banks, access, member, 0)) return false;
   }
-  return stalls;
+  return true;
 }
 
-double banks_stalls(const Banks *banks, const BankIssue *issues, int ii) {
-  if (banks->count < 2) return 0;
-  Context contexts[LOOP_MAX_PHASE_CONTEXTS];
-  memset(contexts, 0, (size_t)ii * sizeof *contexts);
+unsigned banks_deal_turns(Arena *arena, const Banks *banks, unsigned lanes, unsigned *turn_of) {
+  Turn *turns = ARENA_NEW(arena, Turn, banks->count + 1);
+  unsigned count = 0;
   for (unsigned n = 0; n < banks->count; n++) {
-    Context *context = &contexts[issues[n].time % ii];
-    context->lanes |= 1U << issues[n].lane;
-    context->accesses[issues[n].lane] = n;
+    Turn *turn = turns;
+    while (turn->count == lanes || !can_join(banks, turn, &banks->accesses[n])) turn++;
+    count += turn->count == 0;
+    turn_of[n] = (unsigned)(turn - turns);
+    turn->members[turn->count++] = &banks->accesses[n];
   }
-  unsigned samples =
-      1 + SAMPLED_ACCESSES / ((WARM_PASSES + SAMPLED_PASSES) * (banks->count + (unsigned)ii));
-  int stalls = 0;
-  for (uint32_t sample = 0; sample < samples; sample++) {
-    stalls += run_sample(banks, issues, contexts, ii, sample);
-  }
-  return (double)stalls / (samples * SAMPLED_PASSES);
+  return count;
 }

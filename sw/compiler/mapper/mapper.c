@@ -4,8 +4,10 @@
 #include "compiler/mapper/timing.h"
 #include "compiler/mapper/verifier.h"
 #include <string.h>
+#include <sys/param.h>
 
 enum { MAX_TRANSFER_STEPS = 64, TYPICAL_TRIPS = 128, TYPICAL_STEPS = 400 };
+enum { TOLERATED_STALL_PERCENT = 2, POLISH_SEEDS = 1000 };
 
 // Budgets, in the search's units of work.
 enum {
@@ -13,9 +15,15 @@ enum {
   ATTEMPT_WORK_PER_TASK = 6000,
   TRANSFER_WORK = 2000,
   TRANSFER_WORK_PER_TASK = 1000,
-  RETRY_WORK = 500000,
+  RETRY_WORK = 800000,
   TOTAL_WORK = 16000000,
   MAX_RETRIES = 8,
+  PATIENT_WORK = 4500000,
+  POLISH_WORK = 7000000,
+  POLISH_RETRIES = 3,
+  INTERVAL_PATIENCE = 4,
+  LENGTH_PATIENCE = 2,
+  CLASH_FREE_RETRIES = 4,
   NEAR_MISS_CONFLICTS = 2,
 };
 
@@ -23,6 +31,7 @@ static const char too_large[] = "it is too large for the configuration memory";
 
 typedef struct {
   PhaseCode init, kernel, final;
+  bool forbids_clashes;
   double stalls, cycles; // of an iteration, and of a typical run
 } Chain;
 
@@ -32,8 +41,11 @@ typedef struct {
   unsigned iterations;
   uint32_t attempts;
   uint64_t work;
-  unsigned conflicts; // that the latest attempt left
-  Chain best;         // has no kernel contexts until an attempt succeeds
+  bool forbids_clashes;
+  unsigned patience;   // multiplies an attempt's budget
+  unsigned max_length; // 0 for as long as the stages allow
+  unsigned conflicts;  // that the latest attempt left
+  Chain best;          // has no kernel contexts until an attempt succeeds
 } Mapper;
 
 Bounds mapper_bounds(const Machine *machine, const Graph *graph) {
@@ -45,14 +57,16 @@ Bounds mapper_bounds(const Machine *machine, const Graph *graph) {
 }
 
 // Why no interval can help, or NULL.
-static const char *find_obstacle(const Problem *problem) {
+static const char *find_obstacle(Arena *arena, const Problem *problem) {
   unsigned pointers = 0;
   for (unsigned n = 0; n < problem->task_count; n++) {
     const Task *task = &problem->tasks[n];
     pointers += op_is_stepping(task->word.op);
     if (task->cells) continue;
-    return op_is_memory(task->word.op) ? "it needs a memory lane that this array lacks"
-                                       : "it multiplies, and no cell of this array can";
+    const OpInfo *info = op_info(task->word.op);
+    if (op_is_memory(task->word.op)) return "it needs a memory lane that this array lacks";
+    if (info->unit == UNIT_MUL) return "it multiplies, and no cell of this array can";
+    return arena_printf(arena, "it needs '%s', which no cell of this array has", info->mnemonic);
   }
   if (pointers > MACHINE_POINTERS * machine_lanes(problem->machine)) {
     return "it steps through more arrays than the cells have pointers";
@@ -117,12 +131,17 @@ static void attempt(Mapper *mapper, unsigned ii) {
                          .work =
                              ATTEMPT_WORK + ATTEMPT_WORK_PER_TASK * (uint64_t)problem->task_count,
                          .iterations = mapper->iterations,
+                         .forbids_clashes = mapper->forbids_clashes,
                          .is_retry = mapper->best.kernel.phase.contexts == ii};
+  if (mapper->forbids_clashes) limits.work *= 2;
+  limits.work = MAX(limits.work, MIN(limits.work * mapper->patience, PATIENT_WORK));
+  if (mapper->max_length) limits.max_length = (int)mapper->max_length;
   mapper->attempts++;
   SearchResult result = map_phase(mapper, problem, limits, &statics, &chain.kernel);
   mapper->conflicts = result.conflicts;
   if (!result.layout) return;
   chain.stalls = result.stalls;
+  chain.forbids_clashes = limits.forbids_clashes;
   chain.cycles = chain.kernel.length + (ii + chain.stalls) * mapper->iterations;
   bool is_first = mapper->best.kernel.phase.contexts == 0;
   if (!is_first && chain.cycles + result.statics >= mapper->best.cycles) return;
@@ -175,6 +194,39 @@ static void refine(Mapper *mapper, unsigned failed, const Bounds *bounds) {
   }
 }
 
+static bool stalls_matter(const Mapper *mapper) {
+  const Chain *best = &mapper->best;
+  return best->stalls * 100 >= TOLERATED_STALL_PERCENT * best->kernel.phase.contexts;
+}
+
+// Where the accesses could take turns without a clash, or nearly, insists that they do. That is
+// much harder to route than a layout that only avoids clashes, so it comes last.
+static void forbid_clashes(Mapper *mapper, const Bounds *bounds) {
+  unsigned ii = mapper->best.kernel.phase.contexts;
+  if (bounds->clash_free_ii > ii + ii / 3) return;
+  mapper->forbids_clashes = true;
+  for (int n = 0; n < CLASH_FREE_RETRIES && mapper->work < TOTAL_WORK && stalls_matter(mapper);
+       n++) {
+    attempt(mapper, ii);
+  }
+}
+
+// For a loop that is off its bounds. So near the limit, one long run does more than many short
+// ones.
+static void polish(Mapper *mapper, const Bounds *bounds) {
+  const PhaseCode *best = &mapper->best.kernel;
+  mapper->patience = INTERVAL_PATIENCE;
+  if (best->phase.contexts > bounds->mii) attempt(mapper, best->phase.contexts - 1U);
+  mapper->patience = LENGTH_PATIENCE;
+  mapper->forbids_clashes = mapper->best.forbids_clashes;
+  uint64_t deadline = mapper->work + POLISH_WORK;
+  for (int n = 0; n < POLISH_RETRIES && mapper->work < deadline; n++) {
+    if (4 * best->length <= 5 * bounds->critical_path) return;
+    mapper->max_length = best->length - 1 - (best->length - bounds->critical_path) / 8;
+    attempt(mapper, best->phase.contexts);
+  }
+}
+
 static void append_phase(const Machine *machine, const PhaseCode *code, Mapping *mapping) {
   if (code->phase.contexts == 0) return;
   LoopConfig *config = &mapping->config;
@@ -186,13 +238,16 @@ static void append_phase(const Machine *machine, const PhaseCode *code, Mapping 
   config->contexts += code->phase.contexts;
 }
 
-static const char *assemble(Arena *arena, const Machine *machine, const Chain *chain,
-                            Mapping *mapping) {
+static const char *assemble(Arena *arena, Mapper *mapper, Mapping *mapping) {
+  const Machine *machine = mapper->kernel->machine;
+  Chain *chain = &mapper->best;
   size_t contexts =
       chain->init.phase.contexts + chain->kernel.phase.contexts + chain->final.phase.contexts;
   if (contexts > machine->contexts) return too_large;
   size_t words = contexts * machine_cells(machine);
-  mapping->config.words = ARENA_NEW(arena, ContextWord, words);
+  chain->kernel.phase.repeat = mapper->graph->repeat;
+  chain->kernel.phase.step = mapper->graph->step ? mapper->graph->step : 1;
+  mapping->config = (LoopConfig){.words = ARENA_NEW(arena, ContextWord, words)};
   mapping->node_of_word = ARENA_NEW(arena, int, words);
   append_phase(machine, &chain->init, mapping);
   append_phase(machine, &chain->kernel, mapping);
@@ -202,32 +257,38 @@ static const char *assemble(Arena *arena, const Machine *machine, const Chain *c
   mapping->init_steps = chain->init.length;
   mapping->final_steps = chain->final.length;
   mapping->stalls = chain->stalls;
-  return NULL;
+  mapping->forbids_clashes = chain->forbids_clashes;
+  const char *flaw = verifier_check(arena, machine, mapper->graph, mapping);
+  return flaw ? arena_printf(arena, "internal error: the mapping is wrong: %s", flaw) : NULL;
+}
+
+static Mapper mapper_of(const Problem *problem, const Graph *graph, const MapperOptions *options,
+                        unsigned mii) {
+  Mapper mapper = {
+      .graph = graph, .kernel = problem, .iterations = options->iterations, .patience = 1};
+  if (mapper.iterations == 0) {
+    mapper.iterations = TYPICAL_TRIPS / (graph->step ? graph->step : 1);
+    if (mapper.iterations * mii > TYPICAL_STEPS) mapper.iterations = 1 + TYPICAL_STEPS / mii;
+  }
+  return mapper;
 }
 
 static const char *map_chain(Arena *arena, const Problem *problem, const Graph *graph,
                              const MapperOptions *options, Mapping *mapping) {
-  const Machine *machine = problem->machine;
-  unsigned last_ii = machine->contexts, step = graph->step ? graph->step : 1;
+  unsigned last_ii = problem->machine->contexts;
   if (last_ii > LOOP_MAX_PHASE_CONTEXTS) last_ii = LOOP_MAX_PHASE_CONTEXTS;
   Bounds bounds = problem->owns_crf ? timing_bounds(problem) : mapping->bounds;
   if (bounds.mii > last_ii) return too_large;
   if (options->max_ii && options->max_ii < last_ii) last_ii = options->max_ii;
 
-  Mapper mapper = {.graph = graph, .kernel = problem, .iterations = options->iterations};
-  if (mapper.iterations == 0) {
-    mapper.iterations = TYPICAL_TRIPS / step;
-    if (mapper.iterations * bounds.mii > TYPICAL_STEPS)
-      mapper.iterations = 1 + TYPICAL_STEPS / bounds.mii;
-  }
+  Mapper mapper = mapper_of(problem, graph, options, bounds.mii);
   unsigned failed = climb(&mapper, bounds.mii, last_ii);
   if (!mapper.best.kernel.phase.contexts) {
     return "its values do not fit the array's registers and links";
   }
   refine(&mapper, failed, &bounds);
-  mapper.best.kernel.phase.repeat = graph->repeat;
-  mapper.best.kernel.phase.step = step;
-  return assemble(arena, machine, &mapper.best, mapping);
+  forbid_clashes(&mapper, &bounds);
+  return assemble(arena, &mapper, mapping);
 }
 
 const char *mapper_map(Arena *arena, const Machine *machine, const Graph *graph,
@@ -235,10 +296,27 @@ const char *mapper_map(Arena *arena, const Machine *machine, const Graph *graph,
   Arena scratch = {0};
   *mapping = (Mapping){.bounds = mapper_bounds(machine, graph)};
   Problem problem = problem_of_kernel(&scratch, machine, graph, options->single_phase);
-  const char *refusal = find_obstacle(&problem);
+  const char *refusal = find_obstacle(arena, &problem);
   if (!refusal) refusal = map_chain(arena, &problem, graph, options, mapping);
   arena_free(&scratch);
-  if (refusal) return refusal;
-  const char *flaw = verifier_check(arena, machine, graph, mapping);
-  return flaw ? arena_printf(arena, "internal error: the mapping is wrong: %s", flaw) : NULL;
+  return refusal;
+}
+
+Mapping mapper_polish(Arena *arena, const Machine *machine, const Graph *graph,
+                      const MapperOptions *options, const Mapping *mapping) {
+  Arena scratch = {0};
+  Problem problem = problem_of_kernel(&scratch, machine, graph, options->single_phase);
+  Bounds bounds = timing_bounds(&problem);
+  Mapper mapper = mapper_of(&problem, graph, options, bounds.mii);
+  mapper.attempts = POLISH_SEEDS;
+  // The figures to beat, without their words.
+  mapper.best = (Chain){.kernel = {.phase.contexts = mapping->ii, .length = mapping->length},
+                        .forbids_clashes = mapping->forbids_clashes,
+                        .cycles = mapping->init_steps + mapping->length + mapping->final_steps +
+                                  (mapping->ii + mapping->stalls) * mapper.iterations};
+  polish(&mapper, &bounds);
+  Mapping better = *mapping;
+  if (!mapper.best.kernel.words || assemble(arena, &mapper, &better)) better = *mapping;
+  arena_free(&scratch);
+  return better;
 }

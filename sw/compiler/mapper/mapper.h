@@ -16,6 +16,7 @@ typedef struct {
   unsigned mii, resource_ii, recurrence_ii;
   BoundKind kind;
   unsigned recurrence_node; // a node on the longest recurrence
+  unsigned clash_free_ii;   // from here on, accesses that might meet need not share a step
   unsigned critical_path;   // steps of one iteration
 } Bounds;
 
@@ -32,7 +33,8 @@ typedef struct {
   Bounds bounds;
   unsigned ii, length;              // of the kernel, in steps
   unsigned init_steps, final_steps; // 0 where the phase is absent
-  double stalls; // cycles an iteration lost in the banks, on average over alignments
+  double stalls;                    // cycles an iteration lost in the banks; see stalls_expected()
+  bool forbids_clashes;             // it took that to keep the stalls down
 } Mapping;
 
 // Quick enough to call for every candidate unrolling.
@@ -42,3 +44,7 @@ Bounds mapper_bounds(const Machine *machine, const Graph *graph);
 // Returns NULL, or why the graph does not map, in the user's terms.
 const char *mapper_map(Arena *arena, const Machine *machine, const Graph *graph,
                        const MapperOptions *options, Mapping *mapping);
+
+// Searches on, for the one mapping of a loop that is going to be used. Returns it, or a faster one.
+Mapping mapper_polish(Arena *arena, const Machine *machine, const Graph *graph,
+                      const MapperOptions *options, const Mapping *mapping);

@@ -5,6 +5,7 @@
 
 enum {
   LINK_HISTORY_STEP = 12,
+  CLASH_HISTORY_STEP = 3,
   FADE_ROUNDS = 16,
   GROW_ROUNDS = 8,
   FADE_EIGHTHS = 7,
@@ -47,7 +48,15 @@ static bool is_route_congested(const Layout *layout, unsigned link) {
   return route->count > skip && is_congested(layout, route->uses + skip, route->count - skip);
 }
 
-static bool is_in_conflict(const Layout *layout, unsigned index) {
+static bool clashes(const Negotiation *negotiation, unsigned task) {
+  const Placer *placer = &negotiation->placer;
+  int access = placer->layout->problem->tasks[task].access;
+  return negotiation->forbids_clashes && access != NONE &&
+         placer_clashes(placer, access, placer->layout->places[task].time);
+}
+
+static bool is_in_conflict(const Negotiation *negotiation, unsigned index) {
+  const Layout *layout = negotiation->placer.layout;
   const Task *task = &layout->problem->tasks[index];
   Use uses[LAYOUT_MAX_TASK_USES];
   if (is_congested(layout, uses, layout_task_uses(task, layout->places[index], uses))) return true;
@@ -55,7 +64,27 @@ static bool is_in_conflict(const Layout *layout, unsigned index) {
     unsigned link = task->links.items[n];
     if (is_broken(layout, link) || is_route_congested(layout, link)) return true;
   }
-  return false;
+  return clashes(negotiation, index);
+}
+
+// Counts each context that has a clash as one conflict.
+static unsigned review_clashes(Negotiation *negotiation) {
+  Placer *placer = &negotiation->placer;
+  const Layout *layout = placer->layout;
+  const Banks *banks = &layout->problem->banks;
+  bool has_clash[LOOP_MAX_PHASE_CONTEXTS] = {0};
+  unsigned conflicts = 0;
+  for (unsigned n = 0; n < banks->count; n++) {
+    unsigned task = banks->accesses[n].node;
+    if (!clashes(negotiation, task)) continue;
+    unsigned context = layout->fabric.context_of[layout->places[task].time];
+    placer->clash_history[n * (unsigned)layout->fabric.ii + context] += CLASH_HISTORY_STEP;
+    negotiation->suspect[task] = true;
+    conflicts += !has_clash[context];
+    has_clash[context] = true;
+  }
+  placer->router.work += banks->count * banks->count / 64;
+  return conflicts;
 }
 
 // Counts the conflicts, and makes them dearer.
@@ -75,6 +104,7 @@ static unsigned review(Negotiation *negotiation) {
     conflicts++;
   }
   negotiation->placer.router.work += 2 + problem->link_count / 16;
+  if (negotiation->forbids_clashes) conflicts += review_clashes(negotiation);
   return conflicts;
 }
 
@@ -83,6 +113,10 @@ void negotiation_forget(Negotiation *negotiation, int eighths) {
   fabric_fade_history(&placer->layout->fabric, eighths);
   for (unsigned link = 0; link < placer->layout->problem->link_count; link++) {
     placer->link_history[link] = placer->link_history[link] * eighths / 8;
+  }
+  unsigned seats = placer->layout->problem->banks.count * (unsigned)placer->layout->fabric.ii;
+  for (unsigned n = 0; placer->clash_history && n < seats; n++) {
+    placer->clash_history[n] = placer->clash_history[n] * eighths / 8;
   }
   placer->router.work += 4 * (uint64_t)placer->layout->fabric.ii;
 }
@@ -107,7 +141,7 @@ static void resolve_conflicts(Negotiation *negotiation) {
     queue[place] = task;
   }
   for (unsigned n = 0; n < count; n++) {
-    if (is_in_conflict(layout, queue[n])) placer_move(placer, queue[n]);
+    if (is_in_conflict(negotiation, queue[n])) placer_move(placer, queue[n]);
   }
 }
 

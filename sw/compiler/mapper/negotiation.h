@@ -7,6 +7,7 @@ typedef struct {
   Placer placer;
   int time_limit;
   unsigned fewest_conflicts; // in the latest call of negotiation_run()
+  bool forbids_clashes;      // between accesses; needs the placer's clash_history
   bool *involved;            // for each owner: it claimed something overused in this round
   bool *suspect;             // for each task: it may be in conflict
   unsigned *queue;

@@ -143,6 +143,30 @@ static void add_bank_costs(Placer *placer, const Task *task, Quote *quote) {
   placer->router.work += banks->count / 4;
 }
 
+int placer_clashes(const Placer *placer, int access, int time) {
+  const Layout *layout = placer->layout;
+  const Banks *banks = &layout->problem->banks;
+  const BankAccess *own = &banks->accesses[access];
+  const uint8_t *context_of = layout->fabric.context_of;
+  int clashes = 0;
+  for (const BankAccess *other = banks->accesses; other < banks->accesses + banks->count; other++) {
+    int other_time = layout->places[other->node].time;
+    if (other == own || context_of[other_time] != context_of[time]) continue;
+    clashes += banks_clash(banks, own, other, (time - other_time) / layout->fabric.ii);
+  }
+  return clashes;
+}
+
+static void add_clash_costs(Placer *placer, const Task *task, Quote *quote) {
+  const Fabric *fabric = &placer->layout->fabric;
+  const int *history = &placer->clash_history[task->access * fabric->ii];
+  for (int time = quote->window.first, n = 0; time <= quote->window.last; time++, n++) {
+    quote->anywhere[n] += placer_clashes(placer, task->access, time) *
+                          (placer->clash_cost + history[fabric->context_of[time]]) / BANKS_CERTAIN;
+  }
+  placer->router.work += placer->layout->problem->banks.count / 4;
+}
+
 static void add_own_costs(const Fabric *fabric, const Task *task, Quote *quote) {
   Use uses[LAYOUT_MAX_TASK_USES];
   for (int time = quote->window.first, n = 0; time <= quote->window.last; time++, n++) {
@@ -206,7 +230,9 @@ void placer_move(Placer *placer, unsigned index) {
   for (unsigned n = 0; n < task->links.count; n++) {
     add_link_costs(placer, index, task->links.items[n], &quote);
   }
-  if (task->access != NONE && placer->bank_weight) add_bank_costs(placer, task, &quote);
+  if (task->access != NONE) {
+    (placer->clash_history ? add_clash_costs : add_bank_costs)(placer, task, &quote);
+  }
   add_own_costs(&layout->fabric, task, &quote);
   layout_place(layout, index, cheapest_place(placer, index, &quote));
   placer->router.work += (uint64_t)times + task->links.count;

@@ -62,9 +62,6 @@ typedef struct {
 } Statics;
 
 static inline bool task_is_keeper(const Task *task) { return task->word.op == OP_NOP; }
-static inline bool operand_equal(Operand a, Operand b) {
-  return a.kind == b.kind && a.value == b.value;
-}
 
 // The graph's nodes are the first tasks, in order.
 Problem problem_of_kernel(Arena *arena, const Machine *machine, const Graph *graph,

@@ -1,12 +1,15 @@
 #include "compiler/mapper/search.h"
 #include "compiler/mapper/negotiation.h"
+#include "compiler/mapper/retime.h"
 #include "compiler/mapper/schedule.h"
+#include "compiler/mapper/stalls.h"
 #include <limits.h>
 
 enum {
   MARGIN = 32,      // steps before the first schedule, for the iteration to grow into
   BANK_WEIGHT = 24, // the least; runs and squeezes try multiples
-  PATIENCE = 2,     // failures in a row after which a squeeze is given up
+  CLASH_COST = 160,
+  PATIENCE = 2, // failures in a row after which a squeeze is given up
   BANK_PATIENCE = 8,
   SQUEEZES = 8,       // that fail, in one budget
   MEMORY_EIGHTHS = 6, // of the history passes from one squeeze to the next
@@ -38,7 +41,7 @@ static Score score_layout(Search *search) {
     search->issues[n] =
         (BankIssue){place.time, (unsigned)machine_lane_of(problem->machine, (unsigned)place.cell)};
   }
-  Score score = {.stalls = banks_stalls(&problem->banks, search->issues, layout->fabric.ii),
+  Score score = {.stalls = stalls_expected(&problem->banks, search->issues, layout->fabric.ii),
                  .length = layout->end - layout->begin,
                  .statics = fabric_most_statics(&layout->fabric)};
   score.cycles = score.length + score.statics + score.stalls * search->limits.iterations;
@@ -119,6 +122,17 @@ static void improve(Search *search) {
   }
 }
 
+static void set_prices(Arena *arena, Search *search) {
+  Placer *placer = &search->negotiation.placer;
+  const Layout *layout = search->layout;
+  SearchLimits limits = search->limits;
+  placer->bank_weight = BANK_WEIGHT << (limits.is_retry ? placer_random(placer, 3) : 0);
+  if (!limits.forbids_clashes) return;
+  search->negotiation.forbids_clashes = true;
+  placer->clash_cost = CLASH_COST;
+  placer->clash_history = ARENA_NEW(arena, int, layout->problem->banks.count *(unsigned)limits.ii);
+}
+
 SearchResult search_layout(Arena *arena, const Problem *problem, SearchLimits limits) {
   Timing timing = timing_at(arena, problem, limits.ii);
   if (timing.length > limits.max_length) return (SearchResult){.conflicts = UINT_MAX};
@@ -127,7 +141,12 @@ SearchResult search_layout(Arena *arena, const Problem *problem, SearchLimits li
   int delay = limits.iterations ? 0 : limits.max_length - length; // values need time to arrive
   if (length > limits.max_length || !limits.iterations) length = limits.max_length;
 
-  int time_limit = 2 * MARGIN + length + limits.ii;
+  int time_limit = 2 * MARGIN + length + (limits.forbids_clashes ? 3 : 1) * limits.ii;
+  if (limits.is_retry) length = retime_compress(problem, &timing, length, times);
+  if (limits.forbids_clashes && limits.seed % 2) {
+    length = retime_turns(arena, problem, limits.ii, length, times);
+    if (length > limits.max_length) length = limits.max_length;
+  }
   Layout *layout = ARENA_NEW(arena, Layout, 1);
   *layout = layout_new(arena, problem, limits.ii, time_limit);
   layout->begin = MARGIN;
@@ -139,10 +158,15 @@ SearchResult search_layout(Arena *arena, const Problem *problem, SearchLimits li
                    .negotiation = negotiation_new(arena, layout, timing, time_limit, limits.seed),
                    .limits = limits,
                    .issues = ARENA_NEW(arena, BankIssue, problem->banks.count)};
-  search.negotiation.placer.bank_weight =
-      BANK_WEIGHT << (limits.is_retry ? placer_random(&search.negotiation.placer, 3) : 0);
+  set_prices(arena, &search);
   negotiation_confine(&search.negotiation);
   bool legal = negotiation_run(&search.negotiation, limits.max_length, limits.work);
+  if (!legal && limits.forbids_clashes) {
+    search.negotiation.forbids_clashes = false; // they stay dear, so few will be left
+    search.negotiation.placer.clash_cost /= 2;
+    negotiation_forget(&search.negotiation, MEMORY_EIGHTHS);
+    legal = negotiation_run(&search.negotiation, limits.max_length, limits.work / 2);
+  }
   unsigned conflicts = search.negotiation.fewest_conflicts;
   if (legal && limits.iterations) improve(&search);
   return (SearchResult){legal ? layout : NULL, search.score.stalls, search.score.statics, conflicts,

@@ -104,6 +104,11 @@ static void bound_resources(const Problem *problem, Bounds *bounds) {
   }
   bound_cells(problem, lanes, BOUND_LANES, bounds);
   bound_cells(problem, machine->multipliers, BOUND_MULTIPLIERS, bounds);
+  for (Op op = OP_ADD; op <= OP_EXIT_GEU; op++) {
+    if (machine->omitted[op])
+      bound_cells(problem, (cell_bit(machine_cells(machine)) - 1) & ~machine->omitted[op],
+                  BOUND_CELLS, bounds);
+  }
   bound_port(problem, bounds);
 }
 
@@ -111,6 +116,9 @@ Bounds timing_bounds(const Problem *problem) {
   Bounds bounds = {0};
   bound_resources(problem, &bounds);
   bound_recurrences(problem, &bounds);
+  bounds.clash_free_ii =
+      banks_deal_turns(problem->arena, &problem->banks, machine_lanes(problem->machine),
+                       ARENA_NEW(problem->arena, unsigned, problem->banks.count));
   bounds.mii = bounds.resource_ii;
   if (bounds.recurrence_ii >= bounds.mii && bounds.recurrence_ii > 1) {
     bounds.mii = bounds.recurrence_ii;

@@ -87,6 +87,7 @@ void cost_on_core(Plan *plan) {
 // streams.
 double cost_bank_stalls(const Candidate *candidate, unsigned ii) {
   if (candidate->is_mapped) return candidate->mapping.stalls;
+  if (candidate->mapping.bounds.clash_free_ii <= ii) return 0;
   const Body *body = candidate->body;
   double random = 0, copied = 0, streaming = 0;
   for (unsigned i = 0; i < body->effect_count; i++) {

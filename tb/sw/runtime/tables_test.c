@@ -54,7 +54,7 @@ Test(tables, T7_a_gaussian_filter_with_collected_coefficients_equals_plain_c) {
 Test(tables, T7_a_bilateral_filter_equals_plain_c_and_copies_spare_it_conflicts) {
   json_int_t conflicts[2];
   filter_at_every_copy_count(EXAMPLES "bilateral.c", "smooth_eight", conflicts);
-  cr_expect_lt(conflicts[1], conflicts[0]);
+  cr_expect_lt(10 * conflicts[1], conflicts[0]); // the pixels keep out of the gathers' way
 }
 
 Test(tables, histogram_equalisation_spreads_a_pictures_levels) {

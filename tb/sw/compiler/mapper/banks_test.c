@@ -1,4 +1,5 @@
-#include "compiler/mapper/banks.h"
+#include "compiler/mapper/stalls.h"
+#include "tb/support/programs.h"
 #include <criterion/criterion.h>
 
 // Of `count` copies of a load, `spacing` bytes apart, in one step of three.
@@ -12,7 +13,7 @@ static double stalls_of(GraphNode node, unsigned count, int spacing, unsigned sl
   }
   Banks banks =
       banks_of_graph(&arena, &(Graph){.nodes = nodes, .node_count = count, .slack = slack});
-  double stalls = banks_stalls(&banks, issues, 3);
+  double stalls = stalls_expected(&banks, issues, 3);
   arena_free(&arena);
   return stalls;
 }
@@ -32,4 +33,17 @@ Test(banks, random_indices_collide_unless_each_lane_has_a_copy) {
   cr_expect_float_eq(stalls_of(gather, 8, 0, 0), 1.6, 0.1);
   gather.copies = 8;
   cr_expect_eq(stalls_of(gather, 8, 0, 0), 0);
+}
+
+Test(banks, full_streams_lose_under_a_twentieth_at_any_alignment) {
+  const char *source = "tb/sw/compiler/mapper/programs/streams.c",
+             *program = compile(WORDS(source));
+  for (Words shift = WORDS("0", "1", "2", "3", "4", "5", "6", "7"); *shift; shift++) {
+    Outcome run = run_on(ON_RTL, program, WORDS(*shift));
+    if (**shift == '3') cr_expect_str_eq(run.out, run_native(WORDS(source), WORDS("3")).out);
+    for (Words loop = WORDS("filter", "interpolate"); *loop; loop++) {
+      cr_expect_lt(20 * loop_counter(&run, *loop, "conflict_cycles"),
+                   loop_counter(&run, *loop, "kernel_cycles"), "%s, shifted by %s", *loop, *shift);
+    }
+  }
 }

@@ -46,6 +46,16 @@ Test(mapper, any_shape_reach_and_set_of_multipliers_will_do) {
   }
 }
 
+Test(mapper, each_operation_goes_to_a_cell_that_has_it) {
+  for (uint32_t seed = 0; seed < 10; seed++) {
+    Machine machine = machine_of(4, 4, 3, ~0ULL);
+    for (Op op = OP_ADD; op <= OP_EXIT_GEU; op++) {
+      machine.omitted[op] = (op + 40 * seed) * 0x9e3779b1U >> 16 & ~(1U << op % 16);
+    }
+    expect_right(machine, (MapperOptions){0}, 500 + seed, 20, 4);
+  }
+}
+
 Test(mapper, takes_700_nodes_and_26_live_ins) {
   expect_right(machine_of(4, 4, 3, ~0ULL), (MapperOptions){0}, 400, 700, 26);
 }
@@ -125,6 +135,9 @@ Test(mapper, a_graph_that_cannot_map_gets_its_reason) {
   cr_expect(strstr(mapper_map(&arena, &plain, &small, &options, &mapping), "it multiplies"));
   cr_expect(strstr(mapper_map(&arena, &full, &slow, &options, &mapping), "configuration memory"));
   cr_expect(strstr(mapper_map(&arena, &full, &wide, &options, &mapping), "pointers"));
+  small.nodes[0].op = OP_ROR;
+  full.omitted[OP_ROR] = 0xffff;
+  cr_expect(strstr(mapper_map(&arena, &full, &small, &options, &mapping), "it needs 'ror'"));
   arena_free(&arena);
 }
 
