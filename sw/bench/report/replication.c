@@ -29,7 +29,7 @@ static const Program programs[PROGRAMS] = {
     [CREATE] = {"create", "trefoil_table_create of them", 256, 1024, false},
     [LOOK_UP] = {"look_up", "out[i] = table[in[i]]", 65536, 256, true},
     [BYTE_COUNTS] = {"byte_counts", "Byte histogram", 65536, 1024, true},
-    [AES] = {"aes", "AES-128", 256 * 160, 4096, true},
+    [AES] = {"aes", "AES-128", 256 * 160, 4352, true},
     [CRC] = {"sliced_crc32", "CRC-32, slicing by 8", 65536, 8192, true},
     [GAUSSIAN] = {"blur", "Gaussian, 16×16", 33 * 25 * 256, 512, false},
     [BILATERAL] = {"bilateral", "Bilateral, 9×9", 40 * 32 * 81, 2044, false},
@@ -48,6 +48,16 @@ static double copies_chosen(const Result *result) {
   return first ? number_at(first, "copies") : 1;
 }
 
+// Of all the copies that the compiler made, or 0.
+static double bytes_copied(const Result *result) {
+  const Loop *loop = result_hottest_loop(result);
+  const json_t *tables = json_object_get(loop ? loop->remark : NULL, "tables");
+  double bytes = 0;
+  for (size_t i = 0; i < json_array_size(tables); i++)
+    bytes += number_at(json_array_get(tables, i), "bytes");
+  return bytes;
+}
+
 static void add_row(Suite *suite, Table *table, const Program *program, unsigned asked) {
   const Result result = result_of(suite, program, asked);
   if (!result.right) return;
@@ -56,7 +66,8 @@ static void add_row(Suite *suite, Table *table, const Program *program, unsigned
   table_add(table, "%s%.0f", asked ? "" : "chosen: ", copies);
   table_add_count(table, result.cycles);
   table_add_count(table, result_total(&result, "conflict_cycles"));
-  table_add_count(table, copies * program->bytes_a_copy);
+  table_add_count(table, program->is_plain && copies > 1 ? bytes_copied(&result)
+                                                         : copies * program->bytes_a_copy);
   table_add(table, "%.2f", program->elements / result.cycles);
 }
 
@@ -79,7 +90,7 @@ static void print_goals(Suite *suite) {
                  program->elements / cycles, AT_LEAST, program == programs + LOOK_UP ? 2 : 1.2);
     } else {
       add_figure(&table, arena_printf(suite->arena, "%s: speed-up over 1 copy", program->title),
-                 result_of(suite, program, 1).cycles / cycles, AT_LEAST, 1.01);
+                 result_of(suite, program, 1).cycles / cycles, AT_LEAST, 1.05);
     }
   }
   table_print(&table);

@@ -23,8 +23,7 @@ typedef struct {
   unsigned count;
 } Chain;
 
-// Steps from the inputs of an expression to its value, roughly.
-static unsigned expr_latency(const Expr *expr) {
+unsigned expr_latency(const Expr *expr) {
   switch (expr->kind) {
   case EXPR_LINEAR:
   case EXPR_PHI: return 0;

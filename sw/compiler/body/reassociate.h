@@ -4,3 +4,6 @@
 #include "compiler/body/body.h"
 
 Body *reassociate(const Body *body);
+
+// Steps from the inputs of an expression to its value, roughly.
+unsigned expr_latency(const Expr *expr);

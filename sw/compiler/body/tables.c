@@ -2,6 +2,7 @@
 #include "arch/address_map.h"
 #include "compiler/body/build.h"
 #include "compiler/body/ranges.h"
+#include <sys/param.h>
 
 enum { FEWEST_ENTRIES = 9, MOST_COUNTERS = 4096 }; // eight entries never share a bank
 
@@ -33,21 +34,62 @@ static bool is_histogram(const Stream *stream) {
          stream_span(stream) <= MOST_COUNTERS * load->access->bytes;
 }
 
+static bool is_on_recurrence(const Body *body, const Expr *access) {
+  for (unsigned id = 0; id < access->id; id++) {
+    const Expr *phi = body->exprs[id];
+    if (phi->kind == EXPR_PHI && phi->uses && expr_needs(body, access, phi) &&
+        expr_needs(body, phi->next, access))
+      return true;
+  }
+  return false;
+}
+
+// While a trip waits for its recurrence, the accesses beside it may have a step each.
+static bool only_recurrence_is_crowded(const Body *body, unsigned recurrence_steps) {
+  unsigned on = 0, beside = 0;
+  for (unsigned i = 0; recurrence_steps && i < body->effect_count; i++) {
+    const Expr *access = body->effects[i];
+    if (!access->uses || !expr_is_access(access) || access->section != SECTION_INNER) continue;
+    if (access->kind == EXPR_STORE && access->in[AT_INDEX]) return false;
+    ++*(is_on_recurrence(body, access) ? &on : &beside);
+  }
+  return on > 1 && beside < recurrence_steps;
+}
+
+// The part of the stream that the wanted accesses reach.
+static Table table_in(const Body *body, const Stream *stream, bool only_recurrence) {
+  Table table = {stream, .element_bytes = stream->members[0]->access->bytes,
+                 .is_counters = stream->has_store};
+  int64_t low = INT64_MAX, high = INT64_MIN;
+  for (unsigned i = 0; i < stream->member_count; i++) {
+    Expr *member = stream->members[i];
+    if (only_recurrence && !is_on_recurrence(body, member)) continue;
+    ARENA_PUSH(body->arena, table.members, table.member_count, member);
+    Range index = member->in[AT_INDEX]->range;
+    low = MIN(low, member->access->offset + index.low);
+    high = MAX(high, member->access->offset + index.high + table.element_bytes);
+  }
+  table.low = only_recurrence ? MAX(low - low % table.element_bytes, stream->low) : stream->low;
+  high = only_recurrence ? MIN(high, stream->high) : stream->high;
+  if (high <= table.low) return (Table){0};
+  table.source = term_offset(body->analysis, stream->linear.base, table.low);
+  table.count = (uint32_t)(high - table.low) / table.element_bytes;
+  return table;
+}
+
 Tables tables_find(const Body *body, const Dependences *dependences, uint32_t room,
-                   unsigned forced_copies) {
+                   unsigned forced_copies, unsigned recurrence_steps) {
   Tables tables = {0};
   int64_t bytes = 0;
+  bool only_recurrence = only_recurrence_is_crowded(body, recurrence_steps);
   for (unsigned i = 0; i < dependences->streams.count; i++) {
     const Stream *stream = dependences->streams.items[i];
     if (!is_array(stream) || !dependences_isolate(dependences, stream) ||
         (stream->has_store && !is_histogram(stream)))
       continue;
-    uint32_t element_bytes = stream->members[0]->access->bytes;
-    bytes += stream_span(stream);
-    ARENA_PUSH(body->arena, tables.items, tables.count,
-               {stream, term_offset(body->analysis, stream->linear.base, stream->low),
-                (uint32_t)stream_span(stream) / element_bytes, element_bytes,
-                .is_counters = stream->has_store});
+    Table table = table_in(body, stream, only_recurrence);
+    bytes += (int64_t)table.count * table.element_bytes;
+    if (table.count) ARENA_PUSH(body->arena, tables.items, tables.count, table);
   }
   unsigned copies = MAP_BANKS;
   while (copies > 1 && bytes * copies > room) copies /= 2;
@@ -58,7 +100,8 @@ Tables tables_find(const Body *body, const Dependences *dependences, uint32_t ro
 
 static const Table *table_of(const Tables *tables, const Expr *expr) {
   for (unsigned i = 0; expr_is_access(expr) && i < tables->count; i++)
-    if (tables->items[i].stream == expr->access->stream) return &tables->items[i];
+    for (unsigned m = 0; m < tables->items[i].member_count; m++)
+      if (tables->items[i].members[m] == expr) return &tables->items[i];
   return NULL;
 }
 
@@ -68,7 +111,7 @@ static Expr *change(Rewrite *rewrite, Expr *expr) {
   Body *body = rewrite->to;
   Expr copy = rewrite_inputs(rewrite, expr);
   uint32_t widening = 4 / table->element_bytes;
-  int64_t offset = (expr->access->offset - table->stream->low) * widening;
+  int64_t offset = (expr->access->offset - table->low) * widening;
   copy.linear.base =
       term_offset(body->analysis, term_of_word(body->analysis, table->window, 0), offset);
   copy.in[AT_INDEX] = build_with(body, EXPR_MUL, copy.in[AT_INDEX], widening);

@@ -1,6 +1,7 @@
 #include "compiler/offload/choose.h"
 #include "compiler/body/jam.h"
 #include "compiler/body/orders.h"
+#include "compiler/body/split_carry.h"
 #include "compiler/body/unroll.h"
 #include "compiler/offload/cost.h"
 #include <time.h>
@@ -43,12 +44,12 @@ static bool can_pass_checks(const Plan *plan, const Candidate *candidate) {
   return true;
 }
 
-static Refusal add_candidate(Plan *plan, unsigned factor, unsigned rows_together) {
+static Refusal add_candidate(Plan *plan, const Body *body, unsigned factor,
+                             unsigned rows_together) {
   int32_t trips;
   bool has_tail = !term_is_constant(plan->trips, &trips) || (uint32_t)trips % factor;
   Term rows = plan->region.rows;
-  const Body *body =
-      rows_together > 1 ? jam(plan->body, &plan->dependences, rows_together, &rows) : plan->body;
+  if (rows_together > 1) body = jam(body, &plan->dependences, rows_together, &rows);
   Candidate candidate = {.body = unroll(body, &plan->dependences, factor, has_tail),
                          .jam = rows_together};
   candidate.selection = select_graph(plan->program->machine, candidate.body, rows);
@@ -89,20 +90,25 @@ static unsigned most_unrolling(const Plan *plan) {
   return plan->most_trips && plan->most_trips < LOOP_MAX_STEP ? plan->most_trips : LOOP_MAX_STEP;
 }
 
-static Refusal add_unrollings(Plan *plan, unsigned rows_together) {
+static Refusal add_unrollings(Plan *plan, const Body *body, unsigned rows_together) {
   static const unsigned factors[] = {2, 3, 4, 5, 6, 8, 12, 16};
-  Refusal refusal = add_candidate(plan, 1, rows_together);
+  Refusal refusal = add_candidate(plan, body, 1, rows_together);
   for (size_t i = 0; !refusal.reason && i < sizeof factors / sizeof *factors; i++)
-    if (factors[i] > most_unrolling(plan) || add_candidate(plan, factors[i], rows_together).reason)
+    if (factors[i] > most_unrolling(plan) ||
+        add_candidate(plan, body, factors[i], rows_together).reason)
       break;
   return refusal;
 }
 
 Refusal choose_candidates(Plan *plan) {
-  Refusal refusal = add_unrollings(plan, 1);
+  Refusal refusal = add_unrollings(plan, plan->body, 1);
   if (!refusal.reason && jam_suits(plan->body, &plan->dependences))
     for (unsigned rows = 2; rows <= MOST_JAMMED_ROWS; rows += 1 + rows / 4)
-      add_unrollings(plan, rows);
+      add_unrollings(plan, plan->body, rows);
+  if (!refusal.reason && plan->candidates->mapping.bounds.kind == BOUND_RECURRENCE) {
+    const Body *split = split_carry(plan->body);
+    if (split) add_unrollings(plan, split, 1);
+  }
   plan->chosen = cheapest(plan, false);
   return refusal;
 }
@@ -119,11 +125,15 @@ static unsigned useful_ii(const Plan *plan, const Candidate *candidate, const Ca
   return most;
 }
 
+static MapperOptions options_for(const Plan *plan, const Candidate *candidate) {
+  return (MapperOptions){.single_phase = plan->program->options->single_phase,
+                         .iterations = cost_typical_iterations(plan, candidate)};
+}
+
 static const char *map(Plan *plan, Candidate *candidate) {
   const Program *program = plan->program;
-  MapperOptions options = {.single_phase = program->options->single_phase,
-                           .max_ii = useful_ii(plan, candidate, cheapest(plan, true)),
-                           .iterations = cost_typical_iterations(plan, candidate)};
+  MapperOptions options = options_for(plan, candidate);
+  options.max_ii = useful_ii(plan, candidate, cheapest(plan, true));
   const char *failure = mapper_map(program->arena, program->machine, &candidate->selection.graph,
                                    &options, &candidate->mapping);
   if (!failure && !can_pass_checks(plan, candidate))
@@ -149,4 +159,15 @@ Refusal choose_mapping(Plan *plan) {
   plan->map_seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
   plan->chosen = cheapest(plan, true);
   return plan->chosen ? (Refusal){0} : (Refusal){failure, "split the loop"};
+}
+
+void choose_polish(Plan *plan) {
+  clock_t start = clock();
+  const Program *program = plan->program;
+  Candidate polished = *plan->chosen;
+  MapperOptions options = options_for(plan, &polished);
+  polished.mapping = mapper_polish(program->arena, program->machine, &polished.selection.graph,
+                                   &options, &polished.mapping);
+  if (can_pass_checks(plan, &polished)) *plan->chosen = polished;
+  plan->map_seconds += (double)(clock() - start) / CLOCKS_PER_SEC;
 }

@@ -5,3 +5,6 @@
 // Both leave the best candidate chosen.
 Refusal choose_candidates(Plan *plan);
 Refusal choose_mapping(Plan *plan);
+
+// Spends more effort on the chosen mapping, once it is known to be wanted.
+void choose_polish(Plan *plan);

@@ -46,6 +46,7 @@ static Outcome carry_out(Worker *worker, Plan *plan, Refusal refusal, const Plan
   if (!refusal.reason && plain && !worker->program->options->table_copies &&
       !cost_break_even_with_tables(plan, plain))
     refusal.reason = "copies would not pay";
+  if (!refusal.reason) choose_polish(plan);
   LLVMValueRef image = refusal.reason ? NULL : images_add(plan);
   if (!refusal.reason && !image)
     refusal = (Refusal){"the configurations have used up their share of the SRAM",
@@ -66,6 +67,8 @@ static Outcome carry_out(Worker *worker, Plan *plan, Refusal refusal, const Plan
 static bool try_tables(Worker *worker, const Entry *entry, Attempt attempt, const Plan *plain) {
   Plan plan;
   attempt.replicates = true;
+  const Bounds *bounds = &plain->candidates->mapping.bounds; // of a single trip
+  if (bounds->kind == BOUND_RECURRENCE) attempt.recurrence_steps = bounds->mii;
   Refusal refusal = estimate(&plan, worker, entry, attempt);
   return !carry_out(worker, &plan, refusal, plain).refusal.reason;
 }
@@ -125,7 +128,7 @@ static void offload_innermost(Worker *worker, Entry *entry, Entry *parent) {
   if (parent && !parent->is_barred) {
     Outcome outcome = {weigh_nest(worker, entry, parent), true, false};
     if (!outcome.refusal.reason)
-      outcome = offload(worker, entry, (Attempt){true, true, true, false});
+      outcome = offload(worker, entry, (Attempt){.nests = true, .hoists = true, .is_bold = true});
     if (outcome.refusal.reason) remark_refusal(worker->program, parent->place, outcome.refusal);
     parent->has_remark = true;
     is_offloaded = !outcome.refusal.reason;

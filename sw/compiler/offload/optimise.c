@@ -5,7 +5,7 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <pthread.h>
 
-enum { MOST_UNROLLED_INSTRUCTIONS = 400, MOST_ROUNDS = 3 };
+enum { MOST_UNROLLED_INSTRUCTIONS = 400, MOST_INTERLEAVED_INSTRUCTIONS = 800, MOST_ROUNDS = 3 };
 
 void optimise_with(Program *program, const char *passes) {
   LLVMPassBuilderOptionsRef settings = LLVMCreatePassBuilderOptions();
@@ -34,6 +34,34 @@ static unsigned work_in(Arena *arena, Analysis *analysis, Loop *loop) {
   return work > COUNTING ? work - COUNTING : 1;
 }
 
+static bool is_counter(Loop *loop, LLVMValueRef phi) {
+  for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+    LLVMValueRef next = LLVMGetIncomingValue(phi, i);
+    if (!ir_is_in(loop, next)) continue;
+    for (int operand = 0; operand < LLVMGetNumOperands(next); operand++) {
+      LLVMValueRef input = LLVMGetOperand(next, (unsigned)operand);
+      if (input != phi && ir_is_in(loop, input)) return false;
+    }
+  }
+  return true;
+}
+
+// Whether each trip works on what the one before left. Counters and plain sums do not.
+static bool carries_state(Loop *loop) {
+  EACH_PHI(phi, loop_header(loop)) {
+    unsigned uses = 0;
+    EACH_USE(use, phi) uses += ir_is_in(loop, LLVMGetUser(use));
+    if (uses > 1 && !is_counter(loop, phi)) return true;
+  }
+  return false;
+}
+
+// The rounds of a cipher wait for each other. Once they are unrolled, the blocks can overlap.
+static unsigned most_instructions(Loop *loop) {
+  return carries_state(loop) && !carries_state(loop_parent(loop)) ? MOST_INTERLEAVED_INSTRUCTIONS
+                                                                  : MOST_UNROLLED_INSTRUCTIONS;
+}
+
 static bool is_worth_unrolling(Arena *arena, Analysis *analysis, Loop *loop) {
   static const char *const own_wishes[] = {MARK_OFFLOAD, MARK_NO_OFFLOAD,
                                            "llvm.loop.unroll.disable", "llvm.loop.unroll.count"};
@@ -44,7 +72,7 @@ static bool is_worth_unrolling(Arena *arena, Analysis *analysis, Loop *loop) {
   uint64_t trips = loop_constant_trips(analysis, loop);
   return trips &&
          (trips - 1) * work_in(arena, analysis, loop) + work_in(arena, analysis, parent) <=
-             MOST_UNROLLED_INSTRUCTIONS &&
+             most_instructions(loop) &&
          !obstacle_in(arena, analysis, parent).reason;
 }
 

@@ -39,7 +39,7 @@ Tables plan_tables(const Plan *plan) {
   if (plan->region.resumes) return (Tables){0};
   return tables_find(plan->lowered.body, &plan->dependences,
                      machine_sram_bytes(program->machine) / TABLES_SHARE_OF_SRAM,
-                     program->options->table_copies);
+                     program->options->table_copies, plan->attempt.recurrence_steps);
 }
 
 static bool replicate_tables(Plan *plan) {

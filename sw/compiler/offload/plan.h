@@ -7,10 +7,11 @@
 
 // A later attempt takes the loop that an earlier one left as its fallback, and bets on less.
 typedef struct {
-  bool nests;      // take the enclosing loop too
-  bool hoists;     // see hoist.h
-  bool is_bold;    // see dependences.h
-  bool replicates; // see tables.h
+  bool nests;                // take the enclosing loop too
+  bool hoists;               // see hoist.h
+  bool is_bold;              // see dependences.h
+  bool replicates;           // see tables.h
+  unsigned recurrence_steps; // for tables_find()
 } Attempt;
 
 // The body unrolled by some factor.

@@ -75,9 +75,11 @@ static json_t *tables_of(const Plan *plan) {
           plan->program->options->table_copies ? "as --table-copies says" : "as many as fit",
           plan->fewest_trips > plan->fewest_in_all ? plan->fewest_trips : plan->fewest_in_all);
     json_array_append_new(tables,
-                          json_pack("{so si ss}", "name",
+                          json_pack("{so si si ss}", "name",
                                     text(arena, stream->object ? ir_name(stream->object) : ""),
-                                    "copies", table ? table->copies : 1, "reason", reason));
+                                    "copies", table ? table->copies : 1, "bytes",
+                                    table ? table->copies * table->count * table->element_bytes : 0,
+                                    "reason", reason));
   }
   return tables;
 }
