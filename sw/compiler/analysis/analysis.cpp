@@ -1,6 +1,7 @@
 #include "compiler/analysis/analysis.h"
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/BasicAliasAnalysis.h>
+#include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Analysis/LoopIterator.h>
 #include <llvm/Analysis/MemoryBuiltins.h>
 #include <llvm/Analysis/PostDominators.h>
@@ -11,6 +12,7 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/ProfDataUtils.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LoopPeel.h>
@@ -207,6 +209,29 @@ bool term_is_constant(Term term, int32_t *value) {
   return constant;
 }
 
+bool term_has_address(Term term) {
+  return SCEVExprContains(open(term),
+                          [](const SCEV *part) { return part->getType()->isPointerTy(); });
+}
+
+bool term_varies_in(Analysis *analysis, Term term, Loop *loop) {
+  return !analysis->evolution.isLoopInvariant(open(term), open(loop));
+}
+
+unsigned term_size(Term term) { return open(term)->getExpressionSize(); }
+
+bool term_find_quotient(Term term, Term *dividend, Term *divisor) {
+  return SCEVExprContains(open(term), [&](const SCEV *part) {
+    const auto *quotient = dyn_cast<llvm::SCEVUDivExpr>(part);
+    if (!quotient || llvm::isa<llvm::SCEVConstant>(quotient->getRHS()) ||
+        !quotient->getType()->isIntegerTy(32))
+      return false;
+    *dividend = seal(quotient->getLHS());
+    *divisor = seal(quotient->getRHS());
+    return true;
+  });
+}
+
 Range term_range(Analysis *analysis, Term term) {
   llvm::ConstantRange range = analysis->evolution.getSignedRange(open(term));
   if (range.isEmptySet()) return {INT32_MIN, INT32_MAX};
@@ -300,6 +325,18 @@ bool analysis_may_overlap(Analysis *analysis, LLVMValueRef first, LLVMValueRef s
   return batch.alias(object(first), object(second)) != llvm::AliasResult::NoAlias;
 }
 
+Touch analysis_touch(Analysis *analysis, LLVMValueRef instruction, LLVMValueRef access,
+                     bool by_type) {
+  llvm::MemoryLocation place = llvm::MemoryLocation::get(unwrap<llvm::Instruction>(access));
+  llvm::ModRefInfo touch = analysis->aliases.getModRefInfo(
+      unwrap<llvm::Instruction>(instruction), by_type ? place : place.getWithoutAATags());
+  return {isRefSet(touch), isModSet(touch)};
+}
+
+bool analysis_escapes(LLVMValueRef variable) {
+  return PointerMayBeCaptured(unwrap(variable), true, true, UINT_MAX);
+}
+
 LLVMValueRef analysis_object(LLVMValueRef pointer) {
   llvm::SmallVector<const llvm::Value *, 4> objects;
   getUnderlyingObjects(unwrap(pointer), objects, nullptr, 0);
@@ -334,6 +371,10 @@ unsigned analysis_element_offset(Analysis *analysis, LLVMValueRef address, uint3
     *scales++ = static_cast<uint32_t>(scale.getZExtValue());
   }
   return static_cast<unsigned>(scaled.size());
+}
+
+void branch_set_weights(LLVMValueRef branch, uint32_t if_true, uint32_t if_false) {
+  setBranchWeights(*unwrap<llvm::Instruction>(branch), {if_true, if_false}, false);
 }
 
 void instruction_drop_assumptions(LLVMValueRef instruction) {

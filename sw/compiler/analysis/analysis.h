@@ -65,6 +65,11 @@ Term term_of_word(Analysis *analysis, LLVMValueRef value, unsigned word);
 Term term_apply(Analysis *analysis, TermOp op, Term left, Term right);
 Term term_extend(Analysis *analysis, Term term, unsigned bits, bool is_signed); // its low bits
 bool term_is_constant(Term term, int32_t *value);
+bool term_has_address(Term term);
+bool term_varies_in(Analysis *analysis, Term term, Loop *loop);
+unsigned term_size(Term term); // its values and operations
+// Finds a division by a variable in the term, which the core is slow at.
+bool term_find_quotient(Term term, Term *dividend, Term *divisor);
 Range term_range(Analysis *analysis, Term term);
 Range analysis_range(Analysis *analysis, LLVMValueRef value); // of a whole word
 LLVMValueRef term_expand(Analysis *analysis, Term term, LLVMValueRef before);
@@ -86,6 +91,14 @@ Term analysis_exit_count(Analysis *analysis, Loop *loop, LLVMBasicBlockRef exiti
 
 // Whether two loads or stores may touch the same byte, in any trips of `nest`.
 bool analysis_may_overlap(Analysis *analysis, LLVMValueRef first, LLVMValueRef second, Loop *nest);
+typedef struct {
+  bool reads, writes;
+} Touch;
+// What an instruction may do to the bytes of an access at a fixed address.
+Touch analysis_touch(Analysis *analysis, LLVMValueRef instruction, LLVMValueRef access,
+                     bool by_type);
+// Whether a local variable's address may be kept anywhere but in the values derived from it.
+bool analysis_escapes(LLVMValueRef variable);
 LLVMValueRef analysis_object(LLVMValueRef pointer);
 uint32_t analysis_object_bytes(Analysis *analysis, LLVMValueRef object); // 0 if unknown
 unsigned analysis_alignment(Analysis *analysis, LLVMValueRef pointer);
@@ -94,6 +107,8 @@ bool analysis_can_speculate(LLVMValueRef instruction);
 // Both arrays need room for the instruction's operands. Returns how many indices there are.
 unsigned analysis_element_offset(Analysis *analysis, LLVMValueRef address, uint32_t *constant,
                                  LLVMValueRef *indices, uint32_t *scales);
+
+void branch_set_weights(LLVMValueRef branch, uint32_t if_true, uint32_t if_false);
 
 SrcLoc instruction_loc(LLVMValueRef instruction);
 

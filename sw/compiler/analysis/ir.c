@@ -54,3 +54,8 @@ void ir_set_incoming(LLVMValueRef phi, LLVMBasicBlockRef from, LLVMValueRef valu
 unsigned ir_attribute_kind(const char *name) {
   return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
+
+bool ir_has_attribute(LLVMValueRef function, const char *name) {
+  return LLVMGetEnumAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
+                                     ir_attribute_kind(name));
+}

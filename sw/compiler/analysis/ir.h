@@ -30,6 +30,7 @@ LLVMValueRef ir_pointer(LLVMValueRef load_or_store);
 LLVMValueRef ir_incoming(LLVMValueRef phi, LLVMBasicBlockRef from);
 void ir_set_incoming(LLVMValueRef phi, LLVMBasicBlockRef from, LLVMValueRef value);
 unsigned ir_attribute_kind(const char *name);
+bool ir_has_attribute(LLVMValueRef function, const char *name);
 
 static inline bool term_is(Term term, int32_t wanted) {
   int32_t value;

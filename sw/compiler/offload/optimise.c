@@ -1,6 +1,9 @@
 #include "compiler/offload/optimise.h"
 #include "compiler/lower/obstacles.h"
 #include "compiler/offload/copies.h"
+#include "compiler/offload/fields.h"
+#include "compiler/offload/inlining.h"
+#include "compiler/offload/twins.h"
 #include <llvm-c/Support.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <pthread.h>
@@ -96,9 +99,18 @@ void optimise_program(Program *program) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, keep_loops_as_loops);
   char level = program->options->level;
+  if (level == '2' || level == '3') inlining_favour_loops(program);
   optimise_with(program, arena_printf(program->arena, "default<O%c>", level));
   if (level == '0') return;
   copies_expand(program);
+  if (fields_promote(program)) {
+    optimise_with(program, "function(sroa)");
+    twins_merge(program);
+    optimise_with(
+        program,
+        "function(early-cse<memssa>,instcombine<no-verify-fixpoint>,jump-threading,"
+        "correlated-propagation,simplifycfg,loop-mssa(licm,loop-rotate),gvn,dse,adce,simplifycfg)");
+  }
   optimise_with(program,
                 "function(scalarizer,sroa,early-cse,instcombine<no-verify-fixpoint>,adce)");
   for (int round = 0;
