@@ -12,6 +12,8 @@ typedef enum {
   EXPR_PHI,       // in[0] at first, then `next` of the trip before
   EXPR_ROW_FIRST, // conditions
   EXPR_ROW_LAST,
+  EXPR_IN_ROW, // linear < in[0], signed: the trip is not beyond its row's end; unrolling removes
+               // these
   EXPR_HOLD,   // in[0] as it was in the row's first trip
   EXPR_LAST,   // in[0] as it is in the row's last trip; unrolling removes these
   EXPR_TAIL,   // in[1] if the iteration covers more than `tail` trips, otherwise in[0]
@@ -65,6 +67,7 @@ typedef struct {
   unsigned bytes;
   bool is_signed;
   bool is_certain;         // made in every trip, or every row, that the array is given
+  bool keeps_value;        // a store whose value stays as it is beyond its row's end
   bool is_window;          // reaches a table's copies
   bool is_hoisted;         // the core loads it beforehand, so no store may change it
   bool is_safe;            // cannot fault, even past an exit

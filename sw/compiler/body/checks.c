@@ -30,7 +30,28 @@ static Extent extent_of_row(const CheckScope *scope, const Stream *stream) {
                scope->trips);
 }
 
+// A triangle reaches no further than its first row and its last.
+static Extent extent_of_ragged_nest(const CheckScope *scope, const Stream *stream) {
+  Analysis *analysis = scope->analysis;
+  Linear linear = stream->linear;
+  Term spare = term_constant(analysis, !scope->length.is_exact);
+  Extent trip = {term_constant(analysis, 0), extent_of_trip(analysis, stream).bytes};
+  Extent first =
+      sweep(analysis, trip, linear.step, term_add(analysis, scope->length.first_trips, spare));
+  trip.start = term_mul(analysis, linear.row_step, term_offset(analysis, scope->rows, -1));
+  Extent last =
+      sweep(analysis, trip, linear.step, term_add(analysis, scope->length.last_trips, spare));
+  Term low = term_apply(analysis, TERM_SMIN, first.start, last.start);
+  Term high = term_apply(analysis, TERM_SMAX, term_add(analysis, first.start, first.bytes),
+                         term_add(analysis, last.start, last.bytes));
+  return (Extent){term_add(analysis, extent_of_trip(analysis, stream).start, low),
+                  term_sub(analysis, high, low)};
+}
+
 static Extent extent_of_nest(const CheckScope *scope, const Stream *stream) {
+  if (scope->length.step && !term_is(stream->linear.step, 0) &&
+      !term_is(stream->linear.row_step, 0))
+    return extent_of_ragged_nest(scope, stream);
   return sweep(scope->analysis, extent_of_row(scope, stream), stream->linear.row_step, scope->rows);
 }
 
@@ -46,18 +67,28 @@ static Inequality steps_over(Analysis *analysis, Term step, Term bytes) {
   return apart(analysis, (Extent){step, bytes}, (Extent){term_constant(analysis, 0), bytes});
 }
 
-// The two halves of a butterfly: side by side within each row.
+// The two halves of a butterfly: side by side within each row, or within each column if the rows
+// are what steps by a constant.
 static void interleave(const CheckScope *scope, const Check *check, Inequality *way) {
   Analysis *analysis = scope->analysis;
   const Stream *first = check->first, *second = check->second;
-  Extent row = extent_of_row(scope, first), other = extent_of_row(scope, second);
-  if (!scope->rows || first->object != second->object || row.bytes != other.bytes ||
-      first->linear.row_step != second->linear.row_step || term_is(first->linear.row_step, 0))
+  if (first->object != second->object || first->linear.step != second->linear.step ||
+      first->linear.row_step != second->linear.row_step || term_is(first->linear.row_step, 0) ||
+      stream_span(first) != stream_span(second))
     return;
-  Term distance = magnitude(analysis, term_sub(analysis, row.start, other.start));
-  way[0] = (Inequality){distance, row.bytes};
-  way[1] = (Inequality){first->linear.row_step, term_add(analysis, distance, row.bytes)};
-  way[2] = (Inequality){term_constant(analysis, INT32_MAX), first->linear.row_step};
+  int32_t known;
+  Linear linear = first->linear;
+  bool by_columns =
+      term_is_constant(linear.row_step, &known) && !term_is_constant(linear.step, &known);
+  Extent trip = extent_of_trip(analysis, first);
+  Term bytes = by_columns ? sweep(analysis, trip, linear.row_step, scope->rows).bytes
+                          : extent_of_row(scope, first).bytes;
+  Term period = by_columns ? linear.step : linear.row_step;
+  Term distance =
+      magnitude(analysis, term_sub(analysis, trip.start, extent_of_trip(analysis, second).start));
+  way[0] = (Inequality){distance, bytes};
+  way[1] = (Inequality){period, term_add(analysis, distance, bytes)};
+  way[2] = (Inequality){term_constant(analysis, INT32_MAX), period};
 }
 
 static Inequality distant(const CheckScope *scope, const Check *check) {
@@ -68,6 +99,23 @@ static Inequality distant(const CheckScope *scope, const Check *check) {
   Term step = check->first->linear.step;
   return apart(analysis, sweep(analysis, extent_of_trip(analysis, check->first), step, together),
                sweep(analysis, extent_of_trip(analysis, check->second), step, together));
+}
+
+// A copy from further back than it is long takes one comparison, which counts in a short loop.
+static void store_ahead(const CheckScope *scope, const Check *check, Inequality *way) {
+  Analysis *analysis = scope->analysis;
+  const Stream *stores = check->first->has_store ? check->first : check->second;
+  const Stream *other = check->first->has_store ? check->second : check->first;
+  int32_t step, known;
+  if (!stores->is_certain || !other->is_certain || stores->is_indexed || other->is_indexed ||
+      !term_is_constant(stores->linear.step, &step) || step <= 0)
+    return;
+  Extent below = extent_of_row(scope, other);
+  Term distance = term_sub(analysis, extent_of_trip(analysis, stores).start, below.start);
+  if (term_is_constant(distance, &known) || term_has_address(distance)) return;
+  // As signed numbers. Streams that the loop is certain to cover are shorter than 2^31 bytes.
+  *way = (Inequality){term_offset(analysis, distance, INT32_MIN),
+                      term_offset(analysis, below.bytes, INT32_MIN)};
 }
 
 static void bound_sweep(Analysis *analysis, Term step, Term count, Inequality *way) {
@@ -101,10 +149,19 @@ Test check_test(const CheckScope *scope, const Check *check) {
   switch (check->kind) {
   case CHECK_APART:
     *way = apart(analysis, extent_of_nest(scope, stream), extent_of_nest(scope, check->second));
-    interleave(scope, check, test.ways[2]);
+    (scope->rows ? interleave : store_ahead)(scope, check, test.ways[2]);
     break;
-  case CHECK_GAP:
-  case CHECK_DISTANCE: *way = distant(scope, check); break;
+  case CHECK_GAP: *way = distant(scope, check); break;
+  case CHECK_DISTANCE:
+    *way = distant(scope, check);
+    store_ahead(scope, check, test.ways[2]);
+    break;
+  case CHECK_LOOK_BACK: {
+    Term behind = term_sub(analysis, trip.start, extent_of_trip(analysis, check->second).start);
+    *way =
+        (Inequality){term_constant(analysis, 0), term_offset(analysis, behind, -CHECK_GAP_TRIPS)};
+    break;
+  }
   case CHECK_STRIDE: *way = steps_over(analysis, stream->linear.step, trip.bytes); break;
   case CHECK_TOUCHING:
     way[0] =
@@ -127,6 +184,10 @@ Test check_test(const CheckScope *scope, const Check *check) {
         (Inequality){term_constant(analysis, 0),
                      term_sub(analysis, trip.start, extent_of_trip(analysis, check->second).start)};
   return test;
+}
+
+bool check_is_one_comparison(const CheckScope *scope, const Check *check) {
+  return !scope->rows && check_test(scope, check).ways[2][0].larger;
 }
 
 // As unsigned numbers.

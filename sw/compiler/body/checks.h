@@ -6,6 +6,7 @@ typedef enum {
   CHECK_APART,         // two streams share no byte
   CHECK_DISTANCE,      // two streams share none among the trips that are in flight together
   CHECK_GAP,           // likewise, among CHECK_GAP_TRIPS trips
+  CHECK_LOOK_BACK,     // the second runs CHECK_GAP_TRIPS bytes behind the first
   CHECK_STRIDE,        // one stream's trips share none
   CHECK_TOUCHING,      // they run forward, and share at most the last element of each
   CHECK_ROWS_APART,    // its rows share none
@@ -23,11 +24,21 @@ typedef struct {
   bool allows_in_place; // the two streams may also coincide exactly
 } Check;
 
+// Of rows that differ. Trip t of a row takes place if t * step < room, as signed numbers; the first
+// does in any row that is entered.
+typedef struct {
+  Linear room;
+  Term step; // NULL if all rows are equal
+  Term first_trips, last_trips;
+  bool is_exact; // the rows' ends lie on a line, and are not rounded
+} RowLength;
+
 // What the checks depend on. `trips` is NULL if there is no bound, and `rows` unless it is a nest.
 typedef struct {
   Analysis *analysis;
   Term trips, rows;
   unsigned trips_in_flight;
+  RowLength length;
 } CheckScope;
 
 typedef struct {
@@ -43,7 +54,9 @@ typedef struct {
 
 typedef enum { VERDICT_FAILS, VERDICT_PASSES, VERDICT_OPEN } Verdict;
 
+// The ways are tried from the last, which is the cheapest.
 Test check_test(const CheckScope *scope, const Check *check);
+bool check_is_one_comparison(const CheckScope *scope, const Check *check); // if it passes at once
 Verdict inequality_verdict(Analysis *analysis, Inequality inequality);
 Verdict way_verdict(Analysis *analysis, const Inequality *way);
 Verdict test_verdict(Analysis *analysis, const Test *test);

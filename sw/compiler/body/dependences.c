@@ -1,4 +1,5 @@
 #include "compiler/body/dependences.h"
+#include <limits.h>
 #include <stdlib.h>
 
 enum { MOST_CHECKS = 48 };
@@ -7,8 +8,9 @@ typedef struct {
   Body *body;
   const CheckScope *scope;
   Loop *nest;
-  bool bold;
+  Bet bet;
   Dependences found;
+  Check look_back; // its streams are NULL unless that is the bet
 } Finder;
 
 Relation dependences_between(const Dependences *dependences, const Access *one,
@@ -101,21 +103,61 @@ static bool may_coincide(Finder *finder, const Stream *first, const Stream *seco
                                   require(finder, (Check){CHECK_ROWS_APART, stores, NULL, false}));
 }
 
+static bool is_byte_stream(const Finder *finder, const Stream *stream) {
+  return !finder->scope->rows && !stream->creeps && term_is(stream->linear.step, 1) &&
+         stream_span(stream) == 1;
+}
+
 static Relation relate_warily(Finder *finder, const Stream *first, const Stream *second) {
-  bool are_bytes = !first->creeps && !second->creeps && term_is(first->linear.step, 1) &&
-                   term_is(second->linear.step, 1) && stream_span(first) == 1 &&
-                   stream_span(second) == 1;
-  return are_bytes && !finder->scope->rows &&
+  return is_byte_stream(finder, first) && is_byte_stream(finder, second) &&
                  require(finder, (Check){CHECK_GAP, first, second, false})
              ? RELATION_BEYOND_GAP
              : RELATION_ORDERED;
+}
+
+// Lower for the load that is likelier to be near the store: one that indexes the same pointer, and
+// then that with the shortest formula for its distance.
+static unsigned remoteness(const Finder *finder, const Stream *stores, const Stream *loads) {
+  enum { OTHER_POINTER = 1 << 16 };
+  LLVMValueRef one = ir_pointer(stores->members[0]->access->instruction);
+  LLVMValueRef other = ir_pointer(loads->members[0]->access->instruction);
+  if (LLVMIsAGetElementPtrInst(one)) one = LLVMGetOperand(one, 0);
+  if (LLVMIsAGetElementPtrInst(other)) other = LLVMGetOperand(other, 0);
+  return (one == other ? 0 : OTHER_POINTER) +
+         term_size(term_sub(finder->body->analysis, stores->linear.base, loads->linear.base));
+}
+
+static Check find_look_back(const Finder *finder) {
+  const Streams *streams = &finder->found.streams;
+  Check nearest = {.kind = CHECK_LOOK_BACK};
+  unsigned least = UINT_MAX;
+  for (unsigned i = 0; i < streams->count * streams->count; i++) {
+    const Stream *stores = streams->items[i / streams->count];
+    const Stream *loads = streams->items[i % streams->count];
+    if (!stores->has_store || loads->has_store || !stores->object ||
+        stores->object != loads->object || stores->is_indexed || loads->is_indexed ||
+        !is_byte_stream(finder, stores) || !is_byte_stream(finder, loads))
+      continue;
+    if (remoteness(finder, stores, loads) >= least) continue;
+    least = remoteness(finder, stores, loads);
+    nearest.first = stores;
+    nearest.second = loads;
+  }
+  return nearest;
+}
+
+static bool is_about(Check check, const Stream *one, const Stream *other) {
+  return (check.first == one && check.second == other) ||
+         (check.first == other && check.second == one);
 }
 
 static Relation relate(Finder *finder, const Stream *first, const Stream *second) {
   if (first->is_window) return RELATION_ORDERED;
   if (first == second) return relate_within(finder, first);
   bool is_doubtful = first->object && first->object == second->object;
-  if (is_doubtful && !finder->bold) return relate_warily(finder, first, second);
+  if (is_doubtful && finder->bet == BET_LITTLE) return relate_warily(finder, first, second);
+  if (is_about(finder->look_back, first, second))
+    return require(finder, finder->look_back) ? RELATION_LOOKS_BACK : RELATION_ORDERED;
 
   Check check = {CHECK_APART, first, second, may_coincide(finder, first, second)};
   int32_t step;
@@ -165,8 +207,12 @@ static void relate_members(Finder *finder, const Stream *first, const Stream *se
   }
 }
 
-Dependences dependences_find(Body *body, const CheckScope *scope, Loop *nest, bool bold) {
-  Finder finder = {body, scope, nest, bold, {streams_find(body), .positions = body->effect_count}};
+Dependences dependences_find(Body *body, const CheckScope *scope, Loop *nest, Bet bet) {
+  Finder finder = {body, scope, nest, bet,
+                   .found = {streams_find(body), .positions = body->effect_count}};
+  Check look_back = find_look_back(&finder);
+  finder.found.may_look_back = look_back.first;
+  if (bet == BET_LOOKS_BACK) finder.look_back = look_back;
   const Streams *streams = &finder.found.streams;
   finder.found.relations =
       arena_alloc(body->arena, (size_t)body->effect_count * body->effect_count);

@@ -97,6 +97,7 @@ Range range_of(const Body *body, const Expr *expr) {
     return expr_is_invariant(expr) ? term_range(body->analysis, expr->linear.base) : RANGE_ANY;
   case EXPR_ROW_FIRST:
   case EXPR_ROW_LAST:
+  case EXPR_IN_ROW:
   case EXPR_EXIT: return (Range){0, 1};
   case EXPR_HOLD:
   case EXPR_LAST: return expr->in[0]->range;

@@ -122,6 +122,16 @@ static Expr *copy_access(Trip *trip, const Expr *access) {
   return earlier ? earlier : body_add(trip->unroller->to, copy);
 }
 
+// The trips of an iteration share what is left of the row.
+static Expr *in_row(Trip *trip, const Expr *expr) {
+  Unroller *unroller = trip->unroller;
+  Body *body = unroller->to;
+  Expr *left = build(body, EXPR_SUB, in_trip(unroller, 0, expr->in[0]),
+                     build_linear(body, advance(&unroller->trips[0], expr->linear)));
+  Term passed = term_scale(body->analysis, expr->linear.step, trip->index);
+  return build(body, EXPR_LT, build_invariant(body, passed), left);
+}
+
 static Expr *change(Rewrite *rewrite, Expr *expr) {
   Trip *trip = rewrite->pass;
   Unroller *unroller = trip->unroller;
@@ -129,6 +139,7 @@ static Expr *change(Rewrite *rewrite, Expr *expr) {
       (expr->kind == EXPR_PHI || expr_is_access(expr)) && expr->section != SECTION_INNER;
   if (is_once_a_row && trip->index) return in_trip(unroller, 0, expr);
   if (expr_is_access(expr)) return copy_access(trip, expr);
+  if (expr->kind == EXPR_IN_ROW) return in_row(trip, expr);
   if (expr->kind == EXPR_LAST) return last_of(unroller, expr->in[0]);
   if (expr->kind == EXPR_PHI)
     return trip->index ? in_trip(unroller, trip->index - 1, expr->next) : NULL;

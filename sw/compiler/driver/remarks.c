@@ -34,6 +34,8 @@ static void print_offloaded(FILE *stream, const json_t *loop) {
     fprintf(stream, ", unrolled %lld times", json_integer_at(loop, "unroll"));
   if (json_integer_at(loop, "jam") > 1)
     fprintf(stream, ", %lld rows at a time", json_integer_at(loop, "jam"));
+  if (json_integer_at(loop, "longest_row"))
+    fprintf(stream, ", for rows of up to %lld trips", json_integer_at(loop, "longest_row"));
   if (*json_text_at(loop, "bound")) fprintf(stream, "; bound by %s", json_text_at(loop, "bound"));
   fputc('\n', stream);
 

@@ -36,6 +36,7 @@ static Expr *add_access(Body *body, const AccessSite *site, Access access, unsig
   shared->instruction = site->instruction;
   shared->position = body->effect_count;
   shared->is_certain = site->is_certain;
+  shared->keeps_value = site->keeps_value;
   shared->is_hoisted = site->is_hoisted;
   return body_add(body, (Expr){.kind = value ? EXPR_STORE : EXPR_LOAD,
                                .in = {address.index, value, site->guard},

@@ -8,6 +8,7 @@ typedef struct {
   Expr *address, *guard;
   Section section;
   bool is_certain, is_hoisted;
+  bool keeps_value;
 } AccessSite;
 
 Integer access_load(Body *body, const AccessSite *site);

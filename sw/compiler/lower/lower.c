@@ -2,11 +2,14 @@
 #include "compiler/lower/accesses.h"
 #include "compiler/lower/intrinsics.h"
 #include "compiler/lower/obstacles.h"
+#include "compiler/lower/ragged.h"
+#include "compiler/lower/relays.h"
 #include "support/pointer_map.h"
 
 typedef struct {
   Integer value;
   Section section;
+  LLVMValueRef keeper; // in a ragged nest: the phi by which it stays as it is beyond the row's end
 } Definition;
 
 typedef struct {
@@ -14,6 +17,7 @@ typedef struct {
   const Region *region;
   PointerMap definitions;
   Expr **reached; // [from * blocks + to]: the condition for `to`, given that its dominator runs
+  Expr *in_row;   // NULL unless the nest is ragged
 } Lowering;
 
 static bool needs_load(const Body *body, const Expr *expr) {
@@ -64,8 +68,15 @@ static Integer invariant_of(Lowering *lowering, LLVMValueRef value) {
 }
 
 static Integer value_of(Lowering *lowering, LLVMValueRef value, Section section) {
-  const Definition *definition = pointer_map_get(&lowering->definitions, value);
+  Definition *definition = pointer_map_get(&lowering->definitions, value);
   if (!definition) return invariant_of(lowering, value);
+  if (lowering->in_row && definition->section == SECTION_INNER && section == SECTION_AFTER &&
+      !definition->keeper) {
+    Integer latest = definition->value;
+    latest.low = ragged_latest(lowering->body, lowering->in_row, latest.low);
+    if (latest.high) latest.high = ragged_latest(lowering->body, lowering->in_row, latest.high);
+    *definition = (Definition){latest, SECTION_INNER, value};
+  }
   return (Integer){carry_over(lowering, definition->value.low, definition->section, section),
                    carry_over(lowering, definition->value.high, definition->section, section),
                    definition->value.bits};
@@ -122,10 +133,34 @@ static Expr *reached(Lowering *lowering, unsigned given, unsigned index) {
   return *known = any;
 }
 
+static Integer defined_as(const Lowering *lowering, LLVMValueRef instruction) {
+  return ((const Definition *)pointer_map_get(&lowering->definitions, instruction))->value;
+}
+
+static bool is_carried(const Lowering *lowering, LLVMValueRef phi) {
+  return defined_as(lowering, phi).low->kind == EXPR_PHI;
+}
+
+static Integer last_of_carried(Lowering *lowering, LLVMValueRef phi) {
+  Integer value = defined_as(lowering, phi);
+  value.low = build_unary(lowering->body, EXPR_LAST, value.low->next);
+  if (value.high) value.high = build_unary(lowering->body, EXPR_LAST, value.high->next);
+  return value;
+}
+
+static Integer unless_beyond_row(Lowering *lowering, LLVMValueRef phi, Integer next) {
+  Integer value = defined_as(lowering, phi);
+  next.low = ragged_next(lowering->body, lowering->in_row, value.low, next.low);
+  if (next.high) next.high = ragged_next(lowering->body, lowering->in_row, value.high, next.high);
+  return next;
+}
+
 static Integer merge(Lowering *lowering, LLVMValueRef phi, unsigned index) {
   const Region *region = lowering->region;
   Section section = region->blocks[index].section;
   unsigned dominator = nearest_dominator(region, index);
+  LLVMValueRef carrier = relays_carrier(region, phi);
+  if (carrier && is_carried(lowering, carrier)) return last_of_carried(lowering, carrier);
   Integer merged = {0};
   for (unsigned from = dominator; from < index; from++) {
     if (!block_set_has(region->blocks[from].successors, index)) continue;
@@ -138,35 +173,10 @@ static Integer merge(Lowering *lowering, LLVMValueRef phi, unsigned index) {
   return merged;
 }
 
-// What a value is at the end of the row, past the phis that the assumptions make trivial.
-static LLVMValueRef through_trivial_phis(const Region *region, LLVMValueRef value) {
-  while (LLVMIsAPHINode(value) && ir_is_in(region->nest, value) &&
-         !ir_is_in(region->inner, value)) {
-    unsigned index = (unsigned)region_index_of(region, LLVMGetInstructionParent(value));
-    unsigned ways = 0, way = 0;
-    for (unsigned from = 0; from < index; from++)
-      if (block_set_has(region->blocks[from].successors, index)) ways++, way = from;
-    if (ways != 1) break;
-    value = ir_incoming(value, region->blocks[way].block);
-  }
-  return value;
-}
-
-// The outer phi that only passes an inner one's value on to the next row, or NULL.
-static LLVMValueRef relay_of(const Region *region, LLVMValueRef inner_phi) {
-  LLVMValueRef first = ir_incoming(inner_phi, loop_preheader(region->inner));
-  if (!region->outer || !LLVMIsAPHINode(first) ||
-      LLVMGetInstructionParent(first) != loop_header(region->outer))
-    return NULL;
-  LLVMValueRef relayed =
-      through_trivial_phis(region, ir_incoming(first, loop_latch(region->outer)));
-  return relayed == ir_incoming(inner_phi, loop_latch(region->inner)) ? first : NULL;
-}
-
 static Integer carried(Lowering *lowering, LLVMValueRef phi, Section section) {
   const Region *region = lowering->region;
   Body *body = lowering->body;
-  LLVMValueRef relay = section == SECTION_INNER ? relay_of(region, phi) : NULL;
+  LLVMValueRef relay = section == SECTION_INNER ? relays_outer_phi(region, phi) : NULL;
   bool restarts = section == SECTION_INNER && !relay;
   Loop *starter = restarts ? region->inner : region->nest;
   Integer first =
@@ -178,12 +188,30 @@ static Integer carried(Lowering *lowering, LLVMValueRef phi, Section section) {
   return value;
 }
 
+static LLVMValueRef keeper_of(const Lowering *lowering, LLVMValueRef value) {
+  const Definition *definition = pointer_map_get(&lowering->definitions, value);
+  return definition ? definition->keeper : NULL;
+}
+
+// A carried value stops changing where it is computed, so that all its users share that.
+static void keep_beyond_row(Lowering *lowering, LLVMValueRef instruction, Definition *definition) {
+  Loop *inner = lowering->region->inner;
+  EACH_PHI(phi, loop_header(inner)) {
+    if (ir_incoming(phi, loop_latch(inner)) != instruction || !is_carried(lowering, phi)) continue;
+    *definition =
+        (Definition){unless_beyond_row(lowering, phi, definition->value), SECTION_INNER, phi};
+    return;
+  }
+}
+
 static void close_phis(Lowering *lowering, Loop *loop, Section section) {
   Body *body = lowering->body;
   EACH_PHI(phi, loop_header(loop)) {
-    Integer value = ((Definition *)pointer_map_get(&lowering->definitions, phi))->value;
-    if (value.low->kind != EXPR_PHI) continue;
-    Integer next = value_of(lowering, ir_incoming(phi, loop_latch(loop)), section);
+    if (!is_carried(lowering, phi)) continue;
+    LLVMValueRef incoming = ir_incoming(phi, loop_latch(loop));
+    Integer value = defined_as(lowering, phi), next = value_of(lowering, incoming, section);
+    if (section == SECTION_INNER && lowering->in_row && keeper_of(lowering, incoming) != phi)
+      next = unless_beyond_row(lowering, phi, next);
     if (section == SECTION_AFTER)
       next = integer_select(body, build_leaf(body, EXPR_ROW_LAST), next, value);
     value.low->next = next.low;
@@ -207,7 +235,11 @@ static Expr *element_address(Lowering *lowering, LLVMValueRef instruction, Secti
 }
 
 static AccessSite site_of(Lowering *lowering, LLVMValueRef instruction, unsigned index, Expr *at) {
-  Expr *guard = reached(lowering, 0, index);
+  const Region *region = lowering->region;
+  Expr *guard = lowering->in_row && region->blocks[index].section == SECTION_INNER
+                    ? build(lowering->body, EXPR_AND, lowering->in_row,
+                            reached(lowering, region->first_inner, index))
+                    : reached(lowering, 0, index);
   bool is_guarded = !expr_is(guard, 1);
   return (AccessSite){instruction, at, is_guarded ? guard : NULL,
                       lowering->region->blocks[index].section,
@@ -233,6 +265,8 @@ static Integer compute(Lowering *lowering, LLVMValueRef instruction, unsigned in
     return access_load(body, &site);
   case LLVMStore:
     site = site_of(lowering, instruction, index, in[1].low);
+    site.keeps_value =
+        section == SECTION_INNER && keeper_of(lowering, LLVMGetOperand(instruction, 0));
     access_store(body, &site, in[0]);
     return (Integer){0};
   case LLVMCall:
@@ -266,6 +300,9 @@ static void define(Lowering *lowering, LLVMValueRef instruction, unsigned index)
     definition->value = carried(lowering, instruction, block->section);
   else
     definition->value = merge(lowering, instruction, index);
+  if (lowering->in_row && block->section == SECTION_INNER &&
+      !(is_header && LLVMIsAPHINode(instruction)))
+    keep_beyond_row(lowering, instruction, definition);
   pointer_map_put(lowering->body->arena, &lowering->definitions, instruction, definition);
 }
 
@@ -331,13 +368,16 @@ Lowered lower_region(Arena *arena, const Region *region, const Hoisted *hoisted)
   }
   for (unsigned i = 0; i < region->block_count; i++) {
     if (!region->blocks[i].dominators) continue;
+    if (i == region->first_inner && region_is_ragged(region))
+      lowering.in_row = ragged_in_row(body, &region->length, reached(&lowering, 0, i));
     EACH_INSTRUCTION(instruction, region->blocks[i].block) {
       if (!LLVMIsATerminatorInst(instruction) && !ir_is_hint(instruction))
         define(&lowering, instruction, i);
     }
     if (region->blocks[i].tests_exit) add_exit(&lowering, i);
+    if (region->blocks[i].block == loop_latch(region->inner))
+      close_phis(&lowering, region->inner, SECTION_INNER);
   }
-  close_phis(&lowering, region->inner, SECTION_INNER);
   if (region->outer) close_phis(&lowering, region->outer, SECTION_AFTER);
   Lowered lowered = collect_outputs(&lowering);
   body_count_uses(body);

@@ -1,4 +1,5 @@
 #include "compiler/lower/region.h"
+#include "compiler/lower/counting.h"
 
 int region_index_of(const Region *region, LLVMBasicBlockRef block) {
   for (unsigned i = 0; i < region->block_count; i++)
@@ -70,15 +71,44 @@ static void find_dominators(Region *region) {
   }
 }
 
-// The trips of a loop that leaves only at its end, or NULL.
-static Term count_trips(const Region *region, Loop *loop) {
+// Counts the trips of a loop that leaves only at its end.
+static bool count_trips(Arena *arena, Region *region, Loop *loop) {
   for (unsigned i = 0; i < region->block_count; i++)
     if (region->blocks[i].tests_exit && region->blocks[i].block != loop_latch(region->nest))
-      return NULL;
+      return false;
   LLVMValueRef branch = LLVMGetBasicBlockTerminator(loop_latch(loop));
-  if (!LLVMIsABranchInst(branch)) return NULL;
+  if (!LLVMIsABranchInst(branch)) return false;
   Term repeats = analysis_exit_count(region->analysis, loop, loop_latch(loop), region->nest);
-  return repeats ? term_offset(region->analysis, repeats, 1) : NULL;
+  if (!repeats || (loop == region->inner && region->skips_rows))
+    return counting_by_comparison(arena, region, loop);
+  *(loop == region->inner ? &region->trips : &region->rows) =
+      term_offset(region->analysis, repeats, 1);
+  return true;
+}
+
+// Whether all that can pass over a row is one test of its counters, as that for an empty row is.
+// Any other might leave the array with little to do.
+static bool skips_only_empty_rows(const Region *region) {
+  unsigned index = region->first_inner;
+  while (!block_set_has(region->blocks[0].followers, index) ||
+         !block_set_has(region->blocks[region->first_inner].dominators, index))
+    index--;
+  const RegionBlock *block = &region->blocks[index];
+  LLVMValueRef branch = LLVMGetBasicBlockTerminator(block->block);
+  if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch)) return false;
+  LLVMValueRef test = LLVMGetCondition(branch);
+  Linear linear;
+  for (unsigned i = 0; i < 2; i++)
+    if (!LLVMIsAICmpInst(test) ||
+        !analysis_linear(region->analysis, LLVMGetOperand(test, i), block->block, region->inner,
+                         region->outer, &linear))
+      return false;
+  for (unsigned i = 0; i < 2; i++) {
+    int way = region_index_of(region, LLVMGetSuccessor(branch, i));
+    if (way >= 0 && block_set_has(region->blocks[way].followers, region->first_inner))
+      return LLVMGetICmpPredicate(test) != (i ? LLVMIntNE : LLVMIntEQ);
+  }
+  return false;
 }
 
 static bool inner_leaves_at_its_end(const Region *region) {
@@ -107,14 +137,17 @@ static void limit_trips(Region *region) {
   }
 }
 
-static Refusal count_region(Region *region, unsigned inner) {
-  region->trips = count_trips(region, region->inner);
+static Refusal count_region(Arena *arena, Region *region) {
   if (region->outer) {
-    region->rows = count_trips(region, region->outer);
-    if (!region->rows) return (Refusal){"its trips cannot be counted beforehand", NULL};
-    if (!region->trips || !inner_leaves_at_its_end(region) ||
-        !block_set_has(region->blocks[0].followers, inner))
-      return (Refusal){"its inner loop's trips differ from row to row", NULL};
+    if (!count_trips(arena, region, region->outer))
+      return (Refusal){"its trips cannot be counted beforehand", NULL};
+    region->skips_rows = !block_set_has(region->blocks[0].followers, region->first_inner);
+    if (region->skips_rows && !skips_only_empty_rows(region))
+      return (Refusal){"only some of its trips run the inner loop", NULL};
+    if (!inner_leaves_at_its_end(region) || !count_trips(arena, region, region->inner))
+      return (Refusal){"its inner loop's trips differ unevenly from row to row", NULL};
+  } else {
+    count_trips(arena, region, region->inner);
   }
   if (!region->trips) {
     limit_trips(region);
@@ -148,5 +181,6 @@ Refusal region_find(Arena *arena, Analysis *analysis, Loop *inner, Loop *outer, 
   if (!link_blocks(region)) return (Refusal){"a goto jumps into a loop inside it", NULL};
   assume_rows_have_trips(arena, region, first_inner);
   find_dominators(region);
-  return count_region(region, first_inner);
+  region->first_inner = first_inner;
+  return count_region(arena, region);
 }

@@ -4,6 +4,7 @@
 #include "compiler/body/split_carry.h"
 #include "compiler/body/unroll.h"
 #include "compiler/offload/cost.h"
+#include "compiler/offload/memo.h"
 #include <time.h>
 
 enum {
@@ -131,11 +132,11 @@ static MapperOptions options_for(const Plan *plan, const Candidate *candidate) {
 }
 
 static const char *map(Plan *plan, Candidate *candidate) {
-  const Program *program = plan->program;
+  Program *program = plan->program;
   MapperOptions options = options_for(plan, candidate);
   options.max_ii = useful_ii(plan, candidate, cheapest(plan, true));
-  const char *failure = mapper_map(program->arena, program->machine, &candidate->selection.graph,
-                                   &options, &candidate->mapping);
+  const char *failure =
+      memo_map(program, &candidate->selection.graph, &options, &candidate->mapping);
   if (!failure && !can_pass_checks(plan, candidate))
     failure = "a trip would begin before the one that it depends on had ended";
   candidate->is_mapped = true;
@@ -163,11 +164,10 @@ Refusal choose_mapping(Plan *plan) {
 
 void choose_polish(Plan *plan) {
   clock_t start = clock();
-  const Program *program = plan->program;
   Candidate polished = *plan->chosen;
   MapperOptions options = options_for(plan, &polished);
-  polished.mapping = mapper_polish(program->arena, program->machine, &polished.selection.graph,
-                                   &options, &polished.mapping);
+  polished.mapping =
+      memo_polish(plan->program, &polished.selection.graph, &options, &polished.mapping);
   if (can_pass_checks(plan, &polished)) *plan->chosen = polished;
   plan->map_seconds += (double)(clock() - start) / CLOCKS_PER_SEC;
 }

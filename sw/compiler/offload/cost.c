@@ -2,7 +2,9 @@
 #include <math.h>
 
 enum { MOST_BREAK_EVEN = 1 << 14 };
-static const double START_CYCLES = 12, RESUME_CYCLES = 14, CHECK_CYCLES = 7, TABLE_CYCLES = 150;
+static const double START_CYCLES = 6, RESUME_CYCLES = 24, TABLE_CYCLES = 150;
+static const double CHECK_CYCLES = 9, COMPARISON_CYCLES = 2, DIVISION_CYCLES = 24,
+                    PRELOAD_CYCLES = 4, CORE_LOOP_CYCLES = 2;
 static const double SAFETY = 1.15;
 
 static bool has_constant_indices(LLVMValueRef address) {
@@ -79,8 +81,23 @@ void cost_on_core(Plan *plan) {
     }
     all[is_inner] += cycles;
   }
-  plan->core_row_cycles = shortest[0][0] + (all[0] - shortest[0][0]) / 4;
-  plan->core_trip_cycles = fmax(2, shortest[0][1] + (all[1] - shortest[0][1]) / 4);
+  plan->core_row_cycles = CORE_LOOP_CYCLES + shortest[0][0] + (all[0] - shortest[0][0]) / 4;
+  double trip = shortest[region->first_inner][1];
+  plan->core_trip_cycles = fmax(2, trip + (all[1] - trip) / 4);
+}
+
+void cost_of_checks(Plan *plan) {
+  CheckScope scope = plan_check_scope(plan, NULL);
+  plan->check_cycles =
+      plan->hoisted.clone_count +
+      COMPARISON_CYCLES * (plan->hoisted.equality_count + 2 * plan->region.condition_count);
+  Term dividend, divisor;
+  if (plan->region.trips && term_find_quotient(plan->region.trips, &dividend, &divisor))
+    plan->check_cycles += DIVISION_CYCLES;
+  for (unsigned i = 0; i < plan->dependences.check_count; i++)
+    plan->check_cycles += check_is_one_comparison(&scope, &plan->dependences.checks[i])
+                              ? COMPARISON_CYCLES
+                              : CHECK_CYCLES;
 }
 
 // Requests that meet in a bank wait for one another. Copies keep look-ups apart, but not from
@@ -120,29 +137,42 @@ double cost_on_array(const Plan *plan, const Candidate *candidate, double trips,
   const Mapping *mapping = &candidate->mapping;
   const Selection *selection = &candidate->selection;
   double unroll = candidate->body->unroll;
-  double fixed =
-      START_CYCLES + mapping->init_steps + mapping->final_steps + mapping->length +
-      1.5 * selection->live_in_count +
-      3.0 * (selection->spilled_count + selection->spilled_results) +
-      CHECK_CYCLES * (plan->dependences.check_count + plan->hoisted.equality_count / 2.0) +
-      plan->hoisted.clone_count + table_cycles(plan);
+  double fixed = START_CYCLES + mapping->init_steps + mapping->final_steps + mapping->length -
+                 mapping->ii + 1.5 * selection->live_in_count +
+                 3.0 * (selection->spilled_count + selection->spilled_results) +
+                 plan->check_cycles + PRELOAD_CYCLES * plan->preloads.count + table_cycles(plan);
   if (plan->region.resumes) fixed += RESUME_CYCLES + plan->core_trip_cycles * (unroll + 1) / 2;
   return fixed + ceil(rows / candidate->jam) * ceil(trips / unroll) *
                      (mapping->ii + cost_bank_stalls(candidate, mapping->ii));
 }
 
+// Rows that differ are taken to form a triangle.
+static double fill_of(const Plan *plan) {
+  return plan->region.length.first_trips == plan->region.length.last_trips ? 1 : 0.5;
+}
+
+static double mean_trips(const Plan *plan, double longest) {
+  return 1 + (longest - 1) * fill_of(plan);
+}
+
 static double core_cycles(const Plan *plan, double trips, double rows) {
-  return rows * (plan->core_row_cycles + trips * plan->core_trip_cycles);
+  return rows * (plan->core_row_cycles + mean_trips(plan, trips) * plan->core_trip_cycles);
+}
+
+double cost_gain_per_trip(const Plan *plan) {
+  return plan->core_trip_cycles - (double)plan->chosen->mapping.ii / plan->chosen->body->unroll;
 }
 
 enum { SAMPLES = 4, MOST_ITERATIONS = 256 };
 
 static double sample_trips(const Plan *plan, int sample) {
   static const double likely[SAMPLES] = {16, 64, 256, 2048}, in_rows[SAMPLES] = {16, 32, 64, 256};
+  static const double varying[SAMPLES] = {6, 16, 48, 256}, ragged[SAMPLES] = {8, 16, 32, 64};
   int32_t known;
   if (!plan->region.has_exits && term_is_constant(plan->trips, &known)) return (uint32_t)known;
-  double trips =
-      plan->tables.count ? 16 * likely[sample] : (plan->region.rows ? in_rows : likely)[sample];
+  const double *samples = plan->region.rows ? in_rows : plan->count_varies ? varying : likely;
+  if (region_is_ragged(&plan->region)) samples = ragged;
+  double trips = plan->tables.count ? 16 * likely[sample] : samples[sample];
   return plan->most_trips ? fmin(trips, plan->most_trips) : trips;
 }
 
@@ -175,14 +205,32 @@ unsigned cost_typical_iterations(const Plan *plan, const Candidate *candidate) {
   return (unsigned)fmax(1, fmin(iterations, MOST_ITERATIONS));
 }
 
-double cost_row_by_row(const Plan *nest, const Plan *row) {
+static double row_by_row(const Plan *nest, const Plan *row, double longest) {
+  double trips = mean_trips(nest, longest);
+  double inner = row ? best_of_both(row, row->chosen, trips, 1) : trips * nest->core_trip_cycles;
+  return sample_rows(nest) * (nest->core_row_cycles + inner);
+}
+
+// The rectangle wastes more, the longer its rows are.
+static bool set_longest_row(Plan *nest, const Plan *row) {
+  enum { WORTH_A_VERSION = 12 };
+  uint32_t unroll = nest->chosen->body->unroll, longest = 0, trips = unroll;
+  for (; trips < MOST_BREAK_EVEN; trips += unroll * (1 + trips / 256))
+    if (cost_on_array(nest, nest->chosen, trips, sample_rows(nest)) < row_by_row(nest, row, trips))
+      longest = trips;
+  bool always = longest >= MOST_BREAK_EVEN / 2 || (nest->most_trips && longest >= nest->most_trips);
+  nest->longest_row = always ? 0 : longest;
+  return always || longest >= WORTH_A_VERSION;
+}
+
+bool cost_beats_rows(Plan *nest, const Plan *row) {
+  int32_t known;
+  if (region_is_ragged(&nest->region) && !term_is_constant(nest->trips, &known))
+    return set_longest_row(nest, row);
   double logarithms = 0;
-  for (int i = 0; i < SAMPLES; i++) {
-    double trips = sample_trips(nest, i);
-    double inner = row ? best_of_both(row, row->chosen, trips, 1) : trips * nest->core_trip_cycles;
-    logarithms += log(1 + sample_rows(nest) * (nest->core_row_cycles + inner));
-  }
-  return exp(logarithms / (double)SAMPLES);
+  for (int i = 0; i < SAMPLES; i++)
+    logarithms += log(1 + row_by_row(nest, row, sample_trips(nest, i)));
+  return nest->chosen->cycles < exp(logarithms / (double)SAMPLES);
 }
 
 // The array's cost rises in steps, so this is the count from which it wins for a whole step.
@@ -226,13 +274,14 @@ Refusal cost_break_even(Plan *plan) {
   if (pays || plan->is_forced) return (Refusal){0};
   Arena *arena = plan->program->arena;
   double trip = (double)plan->chosen->mapping.ii / plan->chosen->body->unroll;
-  if (plan->most_trips && SAFETY * trip < plan->core_trip_cycles)
+  if (plan->most_trips && plan->most_trips < MOST_BREAK_EVEN &&
+      SAFETY * trip < plan->core_trip_cycles)
     return (Refusal){arena_printf(arena, "its %u trips or fewer would not repay starting the array",
                                   plan->most_trips),
                      "do more work in one loop"};
   return (Refusal){arena_printf(arena,
                                 "the array would need %.1f cycles a trip, and the core about %.0f",
-                                trip, plan->core_trip_cycles),
+                                trip / fill_of(plan), plan->core_trip_cycles),
                    "shorten what each trip must wait for from the one before"};
 }
 

@@ -1,4 +1,7 @@
 #include "compiler/offload/gates.h"
+#include <llvm-c/DebugInfo.h>
+
+enum { LIKELY_WEIGHT = 200 }; // at which LLVM no longer merges a branch with the next
 
 Gates gates_open(Plan *plan) {
   Gates gates = {plan, .current = loop_preheader(plan->region.nest)};
@@ -10,6 +13,12 @@ Gates gates_open(Plan *plan) {
 LLVMBuilderRef gates_builder(const Gates *gates) {
   LLVMBuilderRef builder = gates->plan->program->builder;
   LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(gates->current));
+  // A call must have a place in the source, which a block that LLVM made may lack.
+  LLVMMetadataRef scope = LLVMGetSubprogram(LLVMGetBasicBlockParent(gates->current));
+  if (scope && !LLVMGetCurrentDebugLocation2(builder))
+    LLVMSetCurrentDebugLocation2(
+        builder, LLVMDIBuilderCreateDebugLocation(
+                     LLVMGetModuleContext(gates->plan->program->module), 0, 0, scope, NULL));
   return builder;
 }
 
@@ -21,7 +30,8 @@ LLVMValueRef gates_value(const Gates *gates, Term term) {
 }
 
 void gates_require(Gates *gates, LLVMValueRef passes) {
-  ARENA_PUSH(gates->plan->program->arena, gates->gates, gates->count, {gates->current, passes});
+  ARENA_PUSH(gates->plan->program->arena, gates->gates, gates->count,
+             {gates->current, passes, false});
   gates->current =
       analysis_split_block(gates->plan->analysis, LLVMGetBasicBlockTerminator(gates->current));
 }
@@ -37,20 +47,36 @@ static LLVMValueRef compare(const Gates *gates, Inequality inequality) {
   return LLVMBuildICmp(gates_builder(gates), LLVMIntUGE, larger, smaller, "");
 }
 
+static void require_inequality(Gates *gates, Inequality inequality) {
+  if (inequality_verdict(gates->plan->analysis, inequality) != VERDICT_PASSES)
+    gates_require(gates, compare(gates, inequality));
+}
+
 static void require_at_least(Gates *gates, Term count, uint32_t fewest) {
-  Analysis *analysis = gates->plan->analysis;
-  Inequality enough = {count, term_constant(analysis, fewest)};
-  if (inequality_verdict(analysis, enough) != VERDICT_PASSES)
-    gates_require(gates, compare(gates, enough));
+  require_inequality(gates, (Inequality){count, term_constant(gates->plan->analysis, fewest)});
+}
+
+// A short loop is turned away before the division that counts its trips.
+static void require_large_quotient(Gates *gates) {
+  const Plan *plan = gates->plan;
+  Term dividend, divisor;
+  if (!plan->region.rows && plan->fewest_trips > 2 &&
+      term_find_quotient(plan->trips, &dividend, &divisor))
+    require_inequality(
+        gates, (Inequality){dividend, term_scale(plan->analysis, divisor, plan->fewest_trips - 2)});
 }
 
 // A count of 0 stands for 2^32, which only the core can do.
 void gates_require_profit(Gates *gates) {
   const Plan *plan = gates->plan;
   Term rows = plan->region.rows;
+  require_large_quotient(gates);
   if (!rows && plan->region.trips && plan->region.trips != plan->trips)
     require_at_least(gates, plan->region.trips, plan->fewest_trips);
   require_at_least(gates, plan->trips, plan->region.has_exits ? 1 : plan->fewest_trips);
+  if (plan->longest_row)
+    require_inequality(gates,
+                       (Inequality){term_constant(plan->analysis, plan->longest_row), plan->trips});
   if (rows)
     require_at_least(gates, term_mul(plan->analysis, rows, plan->trips), plan->fewest_in_all);
 }
@@ -60,7 +86,7 @@ static void require_test(Gates *gates, const Test *test) {
   if (test_verdict(analysis, test) == VERDICT_PASSES) return;
   LLVMTypeRef bit = LLVMInt1TypeInContext(LLVMGetModuleContext(gates->plan->program->module));
   LLVMValueRef any = LLVMConstNull(bit);
-  for (int way = 0; way < TEST_WAYS; way++) {
+  for (int way = TEST_WAYS; way--;) {
     if (way_verdict(analysis, test->ways[way]) == VERDICT_FAILS) continue;
     LLVMValueRef all = LLVMConstAllOnes(bit);
     for (int i = 0; i < TEST_INEQUALITIES; i++) {
@@ -68,13 +94,15 @@ static void require_test(Gates *gates, const Test *test) {
       LLVMValueRef holds = compare(gates, test->ways[way][i]);
       all = LLVMBuildAnd(gates_builder(gates), holds, all, "");
     }
-    any = LLVMBuildOr(gates_builder(gates), any, all, "");
+    any = LLVMBuildSelect(gates_builder(gates), any, any, all, "");
   }
   gates_require(gates, any);
 }
 
 void gates_require_safety(Gates *gates) {
   const Plan *plan = gates->plan;
+  for (unsigned i = 0; i < plan->region.condition_count; i++)
+    require_inequality(gates, plan->region.conditions[i]);
   for (unsigned i = 0; i < plan->region.assumption_count; i++) {
     Assumption assumption = plan->region.assumptions[i];
     LLVMValueRef condition = frozen(gates, assumption.condition);
@@ -98,7 +126,9 @@ void gates_close(const Gates *gates) {
   for (unsigned i = 0; i < gates->count; i++) {
     LLVMValueRef jump = LLVMGetBasicBlockTerminator(gates->gates[i].block);
     LLVMPositionBuilderBefore(builder, jump);
-    LLVMBuildCondBr(builder, gates->gates[i].passes, LLVMGetSuccessor(jump, 0), gates->fallback);
+    LLVMValueRef branch = LLVMBuildCondBr(builder, gates->gates[i].passes,
+                                          LLVMGetSuccessor(jump, 0), gates->fallback);
+    if (gates->gates[i].favours_core) branch_set_weights(branch, 1, LIKELY_WEIGHT);
     LLVMInstructionEraseFromParent(jump);
   }
 }

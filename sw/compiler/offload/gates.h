@@ -6,6 +6,7 @@
 typedef struct {
   LLVMBasicBlockRef block;
   LLVMValueRef passes;
+  bool favours_core; // the way to the original loop is to be the straight one
 } Gate;
 
 typedef struct {

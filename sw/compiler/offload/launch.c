@@ -1,9 +1,7 @@
 #include "compiler/offload/launch.h"
-#include "compiler/offload/gates.h"
+#include "compiler/offload/debt.h"
 #include "compiler/offload/instructions.h"
 #include "compiler/offload/scratch_tables.h"
-
-enum { PATIENCE = 31 }; // starts that are left to the core after one that ended too soon
 
 typedef struct {
   Plan *plan;
@@ -11,7 +9,6 @@ typedef struct {
   Gates gates;
   LLVMValueRef block; // for the values that no register is left for
   LLVMValueRef *results;
-  LLVMValueRef skips; // counts down the starts still to be left to the core
 } Launcher;
 
 static LLVMValueRef block_word(const Launcher *launcher, unsigned index) {
@@ -35,10 +32,29 @@ static void fill_block(Launcher *launcher) {
   }
 }
 
+static void make_preloads(const Launcher *launcher) {
+  const Program *program = launcher->program;
+  for (unsigned i = 0; i < launcher->plan->preloads.count; i++) {
+    const Preload *preload = &launcher->plan->preloads.items[i];
+    LLVMValueRef address = gates_value(&launcher->gates, preload->address);
+    LLVMBuilderRef builder = gates_builder(&launcher->gates);
+    LLVMTypeRef type =
+        LLVMIntTypeInContext(LLVMGetModuleContext(program->module), 8 * preload->access->bytes);
+    LLVMValueRef element = LLVMBuildLoad2(
+        builder, type, LLVMBuildIntToPtr(builder, address, program->pointer, ""), "");
+    LLVMSetOperand(
+        preload->value, 0,
+        LLVMBuildIntCast2(builder, element, program->word, preload->access->is_signed, ""));
+    LLVMInstructionRemoveFromParent(preload->value);
+    LLVMInsertIntoBuilder(builder, preload->value);
+  }
+}
+
 static LLVMValueRef start_and_wait(Launcher *launcher, LLVMValueRef image) {
   const Plan *plan = launcher->plan;
   const Selection *selection = &plan->chosen->selection;
   Program *program = launcher->program;
+  make_preloads(launcher);
   fill_block(launcher);
   LLVMValueRef live_ins[SELECTION_REGISTERS];
   for (unsigned i = 0; i < selection->live_in_count; i++)
@@ -85,33 +101,6 @@ static LLVMValueRef value_of(const Launcher *launcher, const Output *output) {
   return LLVMBuildOr(builder, high, low, "");
 }
 
-// A loop that ends on its data may end at once. If it did, its next starts are left to the core.
-static void require_patience(Launcher *launcher) {
-  Program *program = launcher->program;
-  LLVMValueRef zero = program_word(program, 0);
-  launcher->skips = LLVMAddGlobal(program->module, program->word, "loop_skips");
-  LLVMSetInitializer(launcher->skips, zero);
-  LLVMSetLinkage(launcher->skips, LLVMPrivateLinkage);
-  LLVMBuilderRef builder = gates_builder(&launcher->gates);
-  LLVMValueRef left = LLVMBuildLoad2(builder, program->word, launcher->skips, "");
-  LLVMBuildStore(builder, LLVMBuildSub(builder, left, program_word(program, 1), ""),
-                 launcher->skips);
-  gates_require(&launcher->gates, LLVMBuildICmp(builder, LLVMIntSLE, left, zero, ""));
-}
-
-static void judge_start(const Launcher *launcher) {
-  const Plan *plan = launcher->plan;
-  Program *program = launcher->program;
-  LLVMBuilderRef builder = gates_builder(&launcher->gates);
-  LLVMValueRef was_short =
-      LLVMBuildICmp(builder, LLVMIntULT, launcher->results[plan->lowered.trips_result],
-                    program_word(program, plan->fewest_trips), "");
-  LLVMBuildStore(builder,
-                 LLVMBuildSelect(builder, was_short, program_word(program, PATIENCE),
-                                 program_word(program, 0), ""),
-                 launcher->skips);
-}
-
 static void resume_with(const Launcher *launcher, LLVMValueRef *values) {
   const Lowered *lowered = &launcher->plan->lowered;
   const Gates *gates = &launcher->gates;
@@ -153,29 +142,40 @@ static Launch describe(const Launcher *launcher, LLVMValueRef wait) {
   return launch;
 }
 
-Launch launch_plan(Plan *plan, LLVMValueRef image, bool *has_fallback) {
+// The gate also keeps the loop reachable for now, so that its accesses can be compared with others.
+static LLVMValueRef require_image(Gates *gates) {
+  LLVMTypeRef bit = LLVMInt1TypeInContext(LLVMGetModuleContext(gates->plan->program->module));
+  LLVMValueRef enabled = LLVMBuildFreeze(gates_builder(gates), LLVMConstAllOnes(bit), "");
+  gates_require(gates, enabled);
+  return enabled;
+}
+
+Launch launch_plan(Plan *plan, LLVMValueRef image) {
   Launcher launcher = {plan, plan->program, .gates = gates_open(plan)};
   Gates *gates = &launcher.gates;
-  if (plan->region.has_exits && !plan->is_forced) require_patience(&launcher);
+  LLVMValueRef enabled = require_image(gates);
+  LLVMValueRef debt = plan->region.has_exits && !plan->is_forced ? debt_require_none(gates) : NULL;
   gates_require_profit(gates);
   gates_require_safety(gates);
   scratch_tables_make(gates);
-  *has_fallback = gates->count;
-  // The loop stays reachable for now, so that its accesses can still be compared with others.
-  if (!gates->count)
-    gates_require(gates, LLVMConstAllOnes(
-                             LLVMInt1TypeInContext(LLVMGetModuleContext(plan->program->module))));
 
   LLVMValueRef wait = start_and_wait(&launcher, image);
   scratch_tables_release(gates);
-  if (launcher.skips) judge_start(&launcher);
+  if (debt) debt_settle(gates, debt, launcher.results[plan->lowered.trips_result]);
   LLVMValueRef *values = ARENA_NEW(plan->program->arena, LLVMValueRef, plan->lowered.output_count);
   for (unsigned i = 0; i < plan->lowered.output_count; i++)
     values[i] = value_of(&launcher, &plan->lowered.outputs[i]);
+  if (!plan->body->result_count && !plan->tables.count) {
+    LLVMInstructionRemoveFromParent(wait);
+    LLVMInsertIntoBuilder(gates_builder(gates), wait);
+  }
   gates_close(gates);
   if (plan->region.resumes)
     resume_with(&launcher, values);
   else
     leave_with(&launcher, values);
-  return describe(&launcher, wait);
+  Launch launch = describe(&launcher, wait);
+  launch.enabled = enabled;
+  launch.has_fallback = gates->count > 1;
+  return launch;
 }

@@ -2,5 +2,6 @@
 #pragma once
 #include "compiler/offload/program.h"
 
+// `calls` is how often the function is likely to run.
 // If `barred` is not NULL, it is the reason for which all loops stay on the core.
-void loops_offload(Program *program, LLVMValueRef function, const char *barred);
+void loops_offload(Program *program, LLVMValueRef function, double calls, const char *barred);

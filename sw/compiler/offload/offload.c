@@ -1,5 +1,7 @@
 #include "compiler/offload/offload.h"
 #include "compiler/offload/handlers.h"
+#include "compiler/offload/heat.h"
+#include "compiler/offload/images.h"
 #include "compiler/offload/loops.h"
 #include "compiler/offload/optimise.h"
 #include "compiler/offload/remarks.h"
@@ -10,10 +12,7 @@
 static const char *bar_of(const Program *program, const PointerMap *handlers,
                           LLVMValueRef function) {
   if (program->options->no_offload) return "--no-offload was given";
-  unsigned unoptimised = ir_attribute_kind("optnone");
-  if (program->options->level == '0' ||
-      LLVMGetEnumAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
-                                  unoptimised))
+  if (program->options->level == '0' || ir_has_attribute(function, "optnone"))
     return "it was compiled without optimisation";
   return pointer_map_get(handlers, function) ? "an interrupt handler may run it" : NULL;
 }
@@ -25,12 +24,14 @@ static bool is_on_standby(LLVMValueRef function) {
 
 static void offload_functions(Program *program) {
   PointerMap handlers = handlers_find(program);
+  PointerMap heat = heat_of_functions(program);
   for (int pass = 0; pass < 2; pass++) {
     EACH_FUNCTION(function, program->module) {
       if (LLVMIsDeclaration(function) || is_on_standby(function) != pass ||
           (pass && !LLVMGetFirstUse(function)))
         continue;
-      loops_offload(program, function, bar_of(program, &handlers, function));
+      const double *calls = pointer_map_get(&heat, function);
+      loops_offload(program, function, *calls, bar_of(program, &handlers, function));
     }
   }
 }
@@ -63,14 +64,15 @@ const char *offload_program(Arena *arena, LLVMModuleRef module, LLVMTargetMachin
   SourceLoops written = remarks_list_loops(&program);
   optimise_program(&program);
   offload_functions(&program);
+  images_select(&program);
   remarks_complete(&program, &written);
   program_fail(&program, exchange_close(arena, &program.exchange));
   windows_lower(&program);
   verify(&program);
   if (!program.errors && options->level != '0')
-    optimise_with(
-        &program,
-        "function(simplifycfg,early-cse,instcombine<no-verify-fixpoint>,adce,sink,simplifycfg)");
+    optimise_with(&program,
+                  "function(instsimplify,simplifycfg,early-cse,instcombine<no-verify-fixpoint>,"
+                  "separate-const-offset-from-gep,early-cse,adce,sink,simplifycfg)");
   LLVMDisposeBuilder(program.builder);
   return program.errors;
 }

@@ -14,7 +14,8 @@ CheckScope plan_check_scope(const Plan *plan, const Candidate *candidate) {
     in_flight =
         candidate->body->unroll *
         ((candidate->mapping.length + candidate->mapping.ii - 1) / candidate->mapping.ii + 1);
-  return (CheckScope){plan->analysis, plan->region.trips, plan->region.rows, in_flight};
+  return (CheckScope){plan->analysis, plan->region.trips, plan->region.rows, in_flight,
+                      plan->region.length};
 }
 
 static Refusal find_region(Plan *plan, LLVMBasicBlockRef header) {
@@ -30,6 +31,8 @@ static Refusal find_region(Plan *plan, LLVMBasicBlockRef header) {
     return (Refusal){"a computed goto enters it", NULL};
   if (plan->attempt.hoists) plan->hoisted = hoist_loads(arena, plan->analysis, nest);
   refusal = region_find(arena, plan->analysis, inner, outer, &plan->region);
+  plan->count_varies = plan->region.trips && loop_parent(nest) &&
+                       term_varies_in(plan->analysis, plan->region.trips, loop_parent(nest));
   plan->most_trips = loop_most_trips(plan->analysis, inner);
   return refusal;
 }
@@ -42,15 +45,19 @@ Tables plan_tables(const Plan *plan) {
                      program->options->table_copies, plan->attempt.recurrence_steps);
 }
 
+static LLVMBuilderRef builder_ahead(const Plan *plan) {
+  LLVMPositionBuilderBefore(plan->program->builder,
+                            LLVMGetBasicBlockTerminator(loop_preheader(plan->region.nest)));
+  return plan->program->builder;
+}
+
 static bool replicate_tables(Plan *plan) {
   Program *program = plan->program;
   plan->tables = plan_tables(plan);
   if (!plan->tables.count) return false;
-  LLVMPositionBuilderBefore(program->builder,
-                            LLVMGetBasicBlockTerminator(loop_preheader(plan->region.nest)));
   for (unsigned i = 0; i < plan->tables.count; i++)
     plan->tables.items[i].window =
-        LLVMBuildFreeze(program->builder, LLVMGetUndef(program->word), "");
+        LLVMBuildFreeze(builder_ahead(plan), LLVMGetUndef(program->word), "");
   plan->body = tables_redirect(plan->body, &plan->dependences, &plan->tables);
   return true;
 }
@@ -64,18 +71,23 @@ Refusal plan_open(Plan *plan, Program *program, LLVMBasicBlockRef header, Attemp
   plan->lowered = lower_region(program->arena, &plan->region, &plan->hoisted);
   CheckScope scope = plan_check_scope(plan, NULL);
   plan->body = plan->lowered.body;
-  plan->dependences = dependences_find(plan->body, &scope, plan->region.nest, attempt.is_bold);
+  plan->dependences = dependences_find(plan->body, &scope, plan->region.nest, attempt.bet);
   if (plan->dependences.loses_hoisted_load) {
     plan_close(plan);
     attempt.hoists = false;
     return plan_open(plan, program, header, attempt);
   }
+  cost_of_checks(plan);
   plan->trips = plan->region.trips;
   if (plan->region.has_exits)
     plan->trips =
         speculate_loads(plan->analysis, program->machine, &plan->dependences.streams, plan->trips);
   if (attempt.replicates && !replicate_tables(plan)) return (Refusal){"it has no table", NULL};
-  plan->body = reassociate(promote_variables(plan->body, &plan->dependences));
+  plan->body = promote_variables(plan->body, &plan->dependences);
+  plan->body = reassociate(forward_stores(plan->body, &plan->dependences, plan->trips,
+                                          builder_ahead(plan), &plan->preloads));
+  if (attempt.bet == BET_LOOKS_BACK && !plan->preloads.count)
+    return (Refusal){"it looks back to nothing that it is sure to have stored", NULL};
   return choose_candidates(plan);
 }
 

@@ -1,5 +1,6 @@
 // plan.h: one way to run a loop, or a nest of two, on the array.
 #pragma once
+#include "compiler/body/forward.h"
 #include "compiler/body/select.h"
 #include "compiler/body/tables.h"
 #include "compiler/lower/lower.h"
@@ -7,9 +8,9 @@
 
 // A later attempt takes the loop that an earlier one left as its fallback, and bets on less.
 typedef struct {
-  bool nests;                // take the enclosing loop too
-  bool hoists;               // see hoist.h
-  bool is_bold;              // see dependences.h
+  bool nests;  // take the enclosing loop too
+  bool hoists; // see hoist.h
+  Bet bet;
   bool replicates;           // see tables.h
   unsigned recurrence_steps; // for tables_find()
 } Attempt;
@@ -30,18 +31,22 @@ typedef struct {
   Analysis *analysis;
   LoopPlace place, outer_place;
   bool is_forced;
+  bool count_varies; // from one trip of an enclosing loop to the next
   Hoisted hoisted;
   Region region;
   Lowered lowered;
   Dependences dependences;
   Tables tables;
+  Preloads preloads;
   Body *body;
   Term trips;                               // that the array is given
   unsigned most_trips;                      // 0 if unknown
   double core_trip_cycles, core_row_cycles; // the latter beside its trips
+  double check_cycles;
   Candidate *candidates, *chosen;
   unsigned candidate_count;
   uint32_t fewest_trips, fewest_in_all; // below these, in a row and in the nest, the core is faster
+  uint32_t longest_row; // of a ragged nest: beyond this, row by row is faster. 0 if it never is
   double map_seconds;
 } Plan;
 

@@ -9,6 +9,9 @@
 #define MARK_OFFLOAD "llvm.loop.pipeline.initiationinterval"
 #define MARK_NO_OFFLOAD "llvm.loop.pipeline.disable"
 
+typedef struct Image Image;   // see images.h
+typedef struct Mapped Mapped; // see memo.h
+
 typedef struct {
   Arena *arena;
   LLVMModuleRef module;
@@ -19,7 +22,9 @@ typedef struct {
   const Machine *machine;
   Exchange exchange;
   json_t *remarks;
-  size_t image_bytes;
+  Image **images;
+  Mapped *mapped;
+  unsigned image_count, mapped_count;
   const char *errors; // NULL, or lines that fail the compilation
 } Program;
 

@@ -31,6 +31,17 @@ void remark_refusal(Program *program, LoopPlace place, Refusal refusal) {
   if (refusal.advice) json_object_set_new(remark, "advice", json_string(refusal.advice));
 }
 
+void remark_withdraw(Program *program, size_t index, Refusal refusal) {
+  static const char *const kept[] = {"file", "line", "column", "end_line", "function", "runtime"};
+  json_t *remark = json_object();
+  for (size_t i = 0; i < sizeof kept / sizeof *kept; i++)
+    json_object_set(remark, kept[i],
+                    json_object_get(json_array_get(program->remarks, index), kept[i]));
+  json_object_update_new(remark, json_pack("{sb ss ss}", "offloaded", false, "reason",
+                                           refusal.reason, "advice", refusal.advice));
+  json_array_set_new(program->remarks, index, remark);
+}
+
 static bool has_carried_order(const Graph *graph) {
   for (unsigned i = 0; i < graph->order_count; i++)
     if (graph->orders[i].distance) return true;
@@ -112,6 +123,8 @@ void remark_plan(const Plan *plan, LLVMValueRef image) {
       bounds->resource_ii, "fewest_trips", plan->fewest_trips, "checks",
       plan->dependences.check_count, "symbol", ir_name(image), "sources", sources_of(plan));
   if (plan->chosen->jam > 1) json_object_set_new(figures, "jam", json_integer(plan->chosen->jam));
+  if (plan->longest_row)
+    json_object_set_new(figures, "longest_row", json_integer(plan->longest_row));
   json_object_update(remark, figures);
   if (plan->region.rows) {
     json_object_set_new(remark, "nest_line", json_integer(plan->outer_place.loc.line));

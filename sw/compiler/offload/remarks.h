@@ -3,6 +3,8 @@
 #include "compiler/offload/plan.h"
 
 void remark_refusal(Program *program, LoopPlace place, Refusal refusal);
+// Turns the remark at this index into a refusal.
+void remark_withdraw(Program *program, size_t index, Refusal refusal);
 void remark_plan(const Plan *plan, LLVMValueRef image);
 
 // The loops as they were written, for those that the optimiser will remove.

@@ -5,7 +5,8 @@
 
 #define DRIVER "-Itb/sw/compiler/random_loops/programs"
 
-static void expect_on_array(const char *element, const char *body) {
+// Returns the remarks.
+static json_t *expect_on_array(const char *element, const char *body) {
   const char *source = scratch_text(
       "shape.c", text_of("#include \"driver.h\"\n#include <stdlib.h>\n"
                          "static u32 shape(void *pa, void *pb, void *pc, int n, u32 x, u32 y) {\n"
@@ -20,11 +21,23 @@ static void expect_on_array(const char *element, const char *body) {
   json_t *remark = loop_in(remarks_of(program), "shape");
   cr_assert_gt(json_array_size(loops), 0, "%s", json_dumps(remark, 0));
   cr_expect_gt(loop_counter(&run, "shape", "iterations"), 0);
+  return remarks_of(program);
+}
+
+static void expect_as_one_nest(const char *element, const char *body) {
+  size_t index, nests = 0;
+  json_t *remarks = expect_on_array(element, body), *remark;
+  json_array_foreach(remarks, index, remark) nests += json_object_get(remark, "nest_line") != NULL;
+  cr_expect_gt(nests, 0, "%s", json_dumps(loop_in(remarks, "shape"), 0));
 }
 
 #define SHAPE(name, element, ...)                                                                  \
   Test(shapes, name) { expect_on_array(#element, #__VA_ARGS__); }
 #define COUNTED(name, element, ...) SHAPE(name, element, for (int i = 0; i < n; i++){__VA_ARGS__})
+#define NEST(name, element, ...)                                                                   \
+  Test(shapes, name) {                                                                             \
+    expect_as_one_nest(#element, "for (int i = 0; i < n; i++) {" #__VA_ARGS__ "}");                \
+  }
 
 // clang-format off
 COUNTED(nested_branches_with_stores, s16,
@@ -50,6 +63,9 @@ SHAPE(pointer_chasing, u32,
   if (n) for (u32 *p = a; *p; p = (u32 *)((char *)a + *p)) x = x * 3 + *p;)
 
 COUNTED(dependence_at_a_known_distance, u32, a[i + 3] = a[i] * 5 + b[i];)
+COUNTED(narrow_values_that_the_next_trips_load_again, s8, c[i + 2] = c[i] * 3 + (c[i + 1] >> 1) + 77;)
+SHAPE(counter_that_could_wrap, u16,
+  for (u32 k = x / 2, step = 1 + y % 3; k <= x / 2 + 2 * n; k += step) y += a[k - x / 2] * k;)
 COUNTED(dependence_at_an_unknown_distance, u16, a[i + (x & 7)] = a[i] * 3 + 1;)
 COUNTED(repeated_indices, u32, c[a[i] & 7] += b[i];)
 COUNTED(structure_fields, Record, c[i].word = a[i].half * a[i].small + b[i].tag;)
@@ -74,9 +90,15 @@ SHAPE(more_live_values_than_registers, u32,
   })
 
 COUNTED(short_inner_loop, u8, u32 sum = 0; for (int k = 0; k < 3; k++) sum += a[i + k] * b[k]; c[i] = sum;)
-COUNTED(rectangular_nest, s16,
+NEST(rectangular_nest, s16,
   u32 sum = b[i]; for (int j = 0; j < n; j++) sum += a[i + j] * i; c[i] = sum;)
-COUNTED(triangular_nest, u32, for (int j = 0; j <= i; j++) x += a[j] * b[i];)
+NEST(triangular_nest, u32, for (int j = 0; j <= i; j++) x += a[j] * b[i];)
+NEST(triangle_whose_last_row_is_empty, s16, for (int j = i + 1; j < n; j++) x += a[i] > a[j];)
+NEST(triangle_whose_first_row_is_empty, u32,
+  u32 sum = b[i]; for (int j = 0; j < i; j++) sum += a[j] * a[i - j]; c[i] = sum;)
+NEST(triangle_that_keeps_the_last_value_of_each_row, u8,
+  u32 last = 7; for (int j = i; j < n; j += 2) { last = a[j] ^ i; x += last * b[j]; } c[i] = last;)
+NEST(triangle_that_sums_in_memory, u32, for (int j = 0; j < i; j++) c[i] += a[j] * b[i - j];)
 SHAPE(butterfly_nest, u32,
   for (int half = 1; half < n; half *= 2)
     for (int start = 0; start < 128; start += 2 * half)

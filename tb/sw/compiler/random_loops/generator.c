@@ -159,23 +159,45 @@ static const char *block(Generator *generator, unsigned depth) {
 
 static const char *skeleton(Generator *generator) {
   if (generator->is_nest)
-    return ONE_OF("for (int i = 0; i < rows; i++) for (int j = 0; j < columns; j++) {\n    #\n  }",
-                  "for (int i = 0; i < rows; i++) for (int j = i; j < columns; j++) {\n    #\n  }",
-                  "for (int i = 0; i < rows; i++) for (int j = 0; j <= 3 * i; j++) {\n    #\n  }",
-                  "for (int i = 0; i < rows; i++) {\n    v0 = b[i];\n"
-                  "    for (int j = 0; j < columns; j++) { v0 += a[i * columns + j] * x; # }\n"
-                  "    c[i] = v0;\n  }",
-                  "for (int i = 0; i < rows - 2; i++)\n"
-                  "  for (int start = 0; start < 16; start += 2 << i)\n"
-                  "  for (int j = start; j < start + (1 << i); j++) {\n"
-                  "    u32 low = c[j], high = c[j + (1 << i)] * x;\n"
-                  "    c[j] = low + high; c[j + (1 << i)] = low - high; #\n  }");
+    return ONE_OF(
+        "for (int i = 0; i < rows; i++) for (int j = 0; j < columns; j++) {\n    #\n  }",
+        "for (int i = 0; i < rows; i++) for (int j = i; j < columns; j++) {\n    #\n  }",
+        "for (int i = 0; i < rows; i++) for (int j = 0; j <= 3 * i; j++) {\n    #\n  }",
+        "for (int i = 0; i < rows; i++) for (int j = 0; j < i * (int)(x & 3); j++) {\n    #\n  }",
+        "for (u32 i = 0; i < rows; i++) for (u32 j = i + 1; j < columns; j += 1 + (y & 1)) {\n    "
+        "#\n  }",
+        "for (int i = rows - 1; i >= 0; i--) for (int j = columns - 1; j > 2 * i; j--) {\n    #\n  "
+        "}",
+        "for (int i = 0; i < rows; i++) {\n    int j = 2 * i;\n"
+        "    do { c[i] += a[j] * x; # } while (++j < columns);\n    v1 += j;\n  }",
+        "for (int i = 0; i < rows; i++) {\n    v0 = b[i];\n"
+        "    for (int j = 4 * i; j < 16 + (x & 7); j++) { v0 += a[j] * x; # }\n"
+        "    c[i] = v0;\n  }",
+        "for (int half = 1; half < rows; half *= 2) for (int i = 0; i < half; i++)\n"
+        "  for (int j = i; j < 16; j += 2 * half) {\n"
+        "    u32 low = c[j], high = c[j + half] * x;\n"
+        "    c[j] = low + high; c[j + half] = low - high; #\n  }",
+        "for (int i = 0; i < rows; i++) {\n    v0 = b[i];\n"
+        "    for (int j = 0; j < columns; j++) { v0 += a[i * columns + j] * x; # }\n"
+        "    c[i] = v0;\n  }",
+        "for (int i = 0; i < rows - 2; i++)\n"
+        "  for (int start = 0; start < 16; start += 2 << i)\n"
+        "  for (int j = start; j < start + (1 << i); j++) {\n"
+        "    u32 low = c[j], high = c[j + (1 << i)] * x;\n"
+        "    c[j] = low + high; c[j + (1 << i)] = low - high; #\n  }");
   return ONE_OF(
       "for (int i = 0; i < n; i++) {\n    #\n  }", "for (int i = 0; i < n; i++) {\n    #\n  }",
       "for (int i = 0; i < n; i++) {\n    #\n  }", "for (int i = n - 1; i >= 0; i--) {\n    #\n  }",
       "for (int i = 1; i < n; i += 2) {\n    #\n  }", "for (int i = 0; i < 37; i++) {\n    #\n  }",
       "for (int i = n; i-- > 0; v0 = v1, v1 = v2, v2 += v0) {\n    #\n  }",
       "for (__auto_type q = a; q != a + n; q++) {\n    int i = q - a; v1 += *q; #\n  }",
+      "for (u32 k = 0; k < n; k += 1 + (x & 1)) {\n    int i = k; #\n  }",
+      "for (u32 k = x; k <= x + n / 2 && x < ~63U; k += 1 + (y & 1)) {\n    int i = k - x; #\n  }",
+      "for (int i = 0; i < n; i++) {\n    c[i] = c[i - (int)(x % 3 + 2)] + @; #\n  }",
+      "for (int i = 0; i < n; i++) {\n    v2 += c[i - 2]; #\n    c[i] = c[i - 3] * 5 + @;\n  }",
+      "struct { u32 sum; u8 bytes[8]; u16 last; } s = {.sum = x};\n"
+      "  for (int i = 0; i < n; i++) {\n    s.sum += s.last ^ @; s.last = s.sum >> 3; #\n  }\n"
+      "  ((u8 *)&s)[y % 14] ^= 1; v0 += s.sum + s.last + s.bytes[x & 7];",
       "int i = 0;\n  do {\n    #\n  } while (++i < n);",
       "int i = -1;\n  while (++i < n && a[i] != (u8)y) {\n    #\n  }",
       "for (int i = n % 32, left = n; i != 9 && left--; i = a[i] & 31) {\n    #\n  }");
@@ -187,7 +209,7 @@ static const char *function(Arena *arena, uint32_t seed) {
   generator->has_memory = below(generator, 10);
   generator->has_exits = below(generator, 4) == 0;
   generator->has_wide_values = below(generator, 7) == 0;
-  generator->is_nest = below(generator, 5) == 0;
+  generator->is_nest = below(generator, 4) == 0;
   generator->pointer_steps = generator->is_nest ? 0 : 2;
 
   const char *text =

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { LOOPS_IN_A_PROGRAM = 20, PROGRAMS_ALL_ON_THE_RTL = 10 };
+enum { LOOPS_IN_A_PROGRAM = 40, PROGRAMS_ALL_ON_THE_RTL = 5 };
 #define DRIVER "-Itb/sw/compiler/random_loops/programs"
 
 static bool ran_on_array(const Outcome *run, uint32_t seed) {
