@@ -2,7 +2,7 @@
 // The core runs any instructions at all, the loader reads any image, and interrupts, aborts, stalls
 // and faults come at any time.
 //
-// Assertions: 18
+// Assertions: 19
 // Engine: induction 2
 // Slow
 // Bug: trefoil_array_ports.sv s/OpPut && owns_crf_i/OpPut/
@@ -120,6 +120,7 @@ module crf_ownership_proof
                                    decoded.rd == '0);
     a_command_holds_the_next: assert (!commands(executed.kind) ||
                                       !(executed.is_quick || executed.is_access || executed.is_division));
+    a_leaver_is_replaced: assert (!u_core.u_execute.leaves || u_core.u_execute.decode_taken_o);
     a_loader_is_asked: assert (u_accelerator.loading == (mode == ModeLoading));
     a_sequencer_is_launched: assert (chain_begun ||
                                      {u_accelerator.u_sequencer.state_q, u_accelerator.busy} == '0);

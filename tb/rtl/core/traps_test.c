@@ -55,6 +55,9 @@ Test(core_traps, exceptions_are_precise_and_name_their_address) {
   static const Probe probes[] = {
       {"ecall", "li a0, 5; 1: ecall; li a0, 6", "5", "11", "0"},
       {"ebreak", "li a0, 5; 1: ebreak; li a0, 6", "5", "3", "1b"},
+      {"a host call that fails does not trap",
+       "li t0, 99; sw t0, 0(s0); li a0, 2; mv a1, s0; slli x0, x0, 31; ebreak; srai x0, x0, 7",
+       "-1"},
       {"misaligned lw", "1: lw a0, 2(s0); li a0, 6", "0", "4", "scratch + 2"},
       {"misaligned lhu", "li a0, 7; 1: lhu a0, 1(s0)", "7", "4", "scratch + 1"},
       {"misaligned load to x0", "1: lw zero, 1(s0)", "0", "4", "scratch + 1"},
@@ -68,6 +71,7 @@ Test(core_traps, exceptions_are_precise_and_name_their_address) {
       {"store to code", "la t0, 1f; 1: sw a0, 0(t0)", "0", "7", "1b"},
       {"part of a register", "li t0, MAP_MTIME; 1: lb a0, 0(t0)", "0", "5", "MAP_MTIME"},
       {"no timer register", "li t0, MAP_MTIME; 1: lw a0, 16(t0)", "0", "5", "MAP_MTIME + 16"},
+      {"none to write", "li t0, MAP_MTIME; 1: sw a0, 128(t0)", "0", "7", "MAP_MTIME + 128"},
       {"no device", "li t0, 0x30000500; 1: sw a0, 0(t0)", "0", "7", "0x30000500"},
       {"no peripheral", "li t0, 0x4fff0000; 1: lw a0, 0(t0)", "0", "5", "0x4fff0000"},
       {"no mail", "li t0, MAP_MAILBOX_BASE; 1: lw a0, 4(t0)", "0", "5", "MAP_MAILBOX_BASE + 4"},
@@ -173,6 +177,10 @@ Test(core_traps, counters_count_and_carry) {
        "li t0, MAP_MTIME; li t1, -9; sw zero, 0(t0); sw t1, 4(t0); sw t1, 0(t0)\n"
        ".rept 10; nop; .endr; lw t1, 4(t0); rdtimeh a0; add a0, a0, t1",
        "-16"},
+      {"the high halves clear",
+       "li t0, MAP_MTIME; sw zero, 4(t0); csrwi mcycleh, 0; csrwi minstreth, 0; rdtimeh a0\n"
+       "rdcycleh t0; or a0, a0, t0; rdinstreth t0; or a0, a0, t0",
+       "0"},
       {"mtimecmp",
        "li t0, MAP_MTIMECMP; li t1, 3; sw t1, 0(t0); li t1, 5; sw t1, 4(t0)\n"
        "lw a0, 0(t0); lw t1, 4(t0); mul a0, a0, t1",

@@ -17,7 +17,10 @@ static void end(void) { loop_rig_close(rig); }
 
 TestSuite(residency, .init = begin, .fini = end);
 
-static uint32_t image_of(unsigned name) { return MAP_SRAM_BASE + name * IMAGE_BYTES; }
+// The odd factor spreads them over the whole SRAM.
+static uint32_t image_of(unsigned name) {
+  return MAP_SRAM_BASE + name * 0x9e5 * IMAGE_BYTES % rig->memory.sram_bytes;
+}
 
 // A loop that puts its name in its last context.
 static void place_at(uint32_t address, unsigned name, unsigned contexts) {
@@ -25,9 +28,12 @@ static void place_at(uint32_t address, unsigned name, unsigned contexts) {
   ContextWord *words = calloc(contexts * cells, sizeof *words);
   words[(contexts - 1) * cells] =
       (ContextWord){.op = OP_PUT, .aux = REGISTER_NAME, .b = SRC_IMM, .imm = name};
-  Phase phase = {
-      .contexts = contexts, .stages = 1, .end_context = contexts - 1, .step = 1, .owns_crf = true};
-  loop_rig_place(rig, address, &(LoopConfig){1, {phase}, contexts, words});
+  LoopConfig config = {.contexts = contexts, .words = words};
+  for (unsigned left = contexts, taken; left > 0; left -= taken) {
+    taken = left < LOOP_MAX_PHASE_CONTEXTS ? left : LOOP_MAX_PHASE_CONTEXTS;
+    config.phases[config.phase_count++] = (Phase){taken, 1, taken - 1, .step = 1, .owns_crf = true};
+  }
+  loop_rig_place(rig, address, &config);
   free(words);
 }
 
@@ -73,6 +79,13 @@ Test(residency, the_oldest_images_make_room) {
       }
     }
   }
+}
+
+Test(residency, one_loop_may_take_every_context) {
+  place(1, rig->machine.contexts);
+  place(2, 1);
+  cr_assert(call_loads(1) && !call_loads(1));
+  cr_assert(call_loads(2) && call_loads(1));
 }
 
 Test(residency, a_flush_makes_a_rewritten_image_count) {

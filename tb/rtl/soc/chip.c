@@ -146,12 +146,13 @@ void chip_start_agent(Chip *chip) {
 
 void chip_order(Chip *chip, Order order) {
   ASSERT_OK(trefoil_host_write(&chip->host, chip->agent, &order, sizeof order));
-  ASSERT_OK(trefoil_host_send(&chip->host, 0));
+  ASSERT_OK(trefoil_host_send(&chip->host, chip->mail = chance_word(&chip->chance)));
 }
 
 Answer chip_await_answer(Chip *chip) {
   Answer answer;
   ASSERT_OK(trefoil_host_read(&chip->host, chip_await_mail(chip), &answer, sizeof answer));
+  if (answer.mail != chip->mail) cr_assert_fail("%#x came as %#x", chip->mail, answer.mail);
   return answer;
 }
 

@@ -22,6 +22,7 @@ typedef struct {
   bool waits_for_answers; // before it is ready for them
   TrefoilHost host;
   uint32_t agent; // where its Agent lies
+  uint32_t mail;  // the word that announced the latest order
 } Chip;
 
 // After reset, with the core stopped and the driver open.

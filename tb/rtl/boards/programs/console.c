@@ -2,8 +2,10 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { NO_FILE = 99 };
+
 int main(int argc, char **argv) {
-  if (argc != 2) return 1;
+  if (argc != 2 || close(NO_FILE) != -1) return 1;
   write(STDERR_FILENO, argv[1], strlen(argv[1]));
   char bytes[64];
   for (ssize_t count; (count = read(STDIN_FILENO, bytes, sizeof bytes)) > 0;) {

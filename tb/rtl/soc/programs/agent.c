@@ -47,8 +47,9 @@ int main(void) {
   __asm__ volatile("csrw mtvec, %0" : : "r"(on_trap));
   trefoil_mailbox_send((uintptr_t)&agent);
   for (;;) {
-    trefoil_mailbox_receive();
-    if (!setjmp(recovery)) agent.answer = (Answer){NO_TRAP, carry_out(agent.order)};
+    const volatile uint32_t mail = trefoil_mailbox_receive();
+    if (!setjmp(recovery)) agent.answer = (Answer){NO_TRAP, .value = carry_out(agent.order)};
+    agent.answer.mail = mail;
     trefoil_mailbox_send((uintptr_t)&agent.answer);
   }
 }

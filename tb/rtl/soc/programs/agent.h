@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
   uint32_t cause; // mcause
   uint32_t value; // mtval, after a trap
+  uint32_t mail;  // the word that announced the order
 } Answer;
 
 typedef struct {
