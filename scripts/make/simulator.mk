@@ -1,5 +1,6 @@
 # The RTL as a library: Verilator's C++ and the adapter round it.
 #   make ASSERT=1     also checks the RTL's assertions, at some cost in speed
+#   make UNGATED=1    leaves the clocks running, as on an FPGA, at more
 BENCH_SOURCES := sim/rtl/bench.vlt $(RTL_SOURCES) $(patsubst %,sim/rtl/trefoil_%.sv,probe view bench)
 BENCH_DIR     := $(BUILD)/obj/verilated
 BENCH_LIBRARY := $(BUILD)/obj/libverilated.a
@@ -13,7 +14,7 @@ BENCH_RUNTIME   ?= verilated verilated_fst_c verilated_threads verilated_dpi
 
 BENCH_VERILATE := --cc --prefix Vbench --top-module trefoil_bench $(RTL_PARAMETERS:%=-G%) -O3 \
   --x-assign fast --x-initial unique --timescale 1ns/1ps --trace-fst --trace-structs \
-  --no-trace-params --output-split 0 -DTREFOIL_GATE_CLOCKS \
+  --no-trace-params --output-split 0 $(if $(UNGATED),,-DTREFOIL_GATE_CLOCKS) \
   $(if $(ASSERT),--assert -DTREFOIL_ASSERT) $(VERILATOR_EXTRA)
 
 VERILATOR_INCLUDE = $(shell $(VERILATOR) --getenv VERILATOR_ROOT)/include

@@ -8,7 +8,7 @@ soak: soak-loops soak-csmith $(SOAK_SHAPES:%=soak-shape-%) ## run the long rando
 
 # The suite's four tests take 2.5 times CYCLES between them.
 soak-shape-%:
-	$(MAKE) $(SHAPE_$*) BUILD=build/soak/$* ASSERT=1 ONLY=tb/system/random test \
+	$(MAKE) $(SHAPE_$*) BUILD=build/shapes/$* ASSERT=1 ONLY=tb/system/random test \
 	  CYCLES=$$(($(SOAK_CYCLES) * 2 / 5 / $(words $(SOAK_SHAPES))))
 
 SOAK_LOOPS    ?= 20000
@@ -21,3 +21,6 @@ soak-loops:
 soak-csmith: all
 	@scripts/setup.sh test csmith libcsmith-dev
 	tb/scripts/csmith.sh $(TREFOIL) $(or $(SEED),1) $(SOAK_PROGRAMS)
+
+# Making the random loops takes a good part of the time.
+$(BUILD)/obj/tb/system/random/%.o $(BUILD)/obj/tb/support/random_%.o: HOST_CFLAGS += -O2
