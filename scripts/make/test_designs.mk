@@ -13,7 +13,8 @@ $(BUILD)/obj/$(1)/all.cc: $(2) $(BUILD)/obj/bench.flags
 	@rm -rf $$(@D) && mkdir -p $$(@D)
 	@$(VERILATOR) --cc --prefix V$(1) --top-module $(1) $(3:%=-G%) -O3 --x-assign unique \
 	  --x-initial unique --output-split 0 $(VERILATOR_EXTRA) --Mdir $$(@D) $(2)
-	@cd $$(@D) && printf '#include "%s"\n' *.cpp >all.cc
+	@cd $$(@D) && { printf '#include "%s"\n' *.cpp | grep -v __Slow; \
+	  echo '#pragma clang optimize off'; printf '#include "%s"\n' *__Slow.cpp; } >all.cc
 
 $(BUILD)/obj/$(1)/all.o: $(BUILD)/obj/$(1)/all.cc
 	@$(PROGRESS) "  CXX  $$<"

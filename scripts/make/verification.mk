@@ -3,6 +3,9 @@ HARDWARE_TESTS ?= tb/rtl tb/system
 VERIFIED_RTL   ?= $(BOARD_SOURCES)
 MUTANTS        ?= 240
 
+# These simulate nothing, or for long and to little effect.
+MEASURED_TESTS ?= !(parameters/*|tutorial/*|*/the_sobel_*|*jpeg*)
+
 COVERAGE := $(BUILD)/coverage
 COUNTS   := $(abspath $(COVERAGE))/counts
 
@@ -10,7 +13,7 @@ COUNTS   := $(abspath $(COVERAGE))/counts
 coverage: ## measure which lines and toggles of the RTL the tests reach
 	@rm -rf $(COUNTS) && mkdir -p $(COUNTS)
 	@$(MAKE) --no-print-directory BUILD=$(COVERAGE) ONLY='$(HARDWARE_TESTS)' BENCH_OPTIMISE=-O1 \
-	  VERILATOR_EXTRA='--coverage-line --coverage-toggle' \
+	  VERILATOR=scripts/verification/counting_verilator.sh FILTER='$(MEASURED_TESTS)' \
 	  BENCH_RUNTIME='$(BENCH_RUNTIME) verilated_cov' \
 	  BENCH_CPPFLAGS='-DVM_COVERAGE=1 -DCOVERAGE_DIRECTORY=\"$(COUNTS)\"' test
 	@scripts/verification/coverage.sh $(COUNTS) $(COVERAGE)/holes.txt $(VERIFIED_RTL)
@@ -23,7 +26,8 @@ $(MUTATE): $(MUTATE_OBJECTS) $(HOST_LIBRARY)
 	@$(HOST_CC) $(HOST_LDFLAGS) $^ -o $@
 
 mutate: $(MUTATE) ## make small changes to the RTL, and see that the tests catch them
-	+@scripts/verification/mutate.sh $< $(<D) $(MUTANTS) '$(HARDWARE_TESTS)' $(VERIFIED_RTL)
+	+@FILTER='$(MEASURED_TESTS)' \
+	  scripts/verification/mutate.sh $< $(<D) $(MUTANTS) '$(HARDWARE_TESTS)' $(VERIFIED_RTL)
 
 .PHONY: bench-limits
 bench-limits: all ## measure how quickly input past each stated limit is refused

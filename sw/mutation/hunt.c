@@ -6,6 +6,7 @@
 #include "mutation/hook.h"
 #include "support/file.h"
 #include "support/process.h"
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,14 +52,15 @@ static bool passes(const Hunt *hunt, const Test *test, const size_t *group, size
 static bool list_tests(Hunt *hunt) {
   const char *const words[] = {hunt->runner, "--list", NULL};
   if (process_run(words, (Redirection){.out = LOG}) != 0) return false;
-  const char *suite = "";
+  const char *suite = "", *filter = getenv("FILTER");
   for (char *rest = file_read(hunt->arena, LOG, NULL); rest && *rest;) {
     char *line = strsep(&rest, "\n");
     if (strchr(line, ':')) {
       suite = strsep(&line, ":");
     } else if (!strstr(line, "(disabled)")) {
-      ARENA_PUSH(hunt->arena, hunt->tests, hunt->test_count,
-                 (Test){.name = arena_printf(hunt->arena, "%s/%s", suite, strrchr(line, ' ') + 1)});
+      const char *name = arena_printf(hunt->arena, "%s/%s", suite, strrchr(line, ' ') + 1);
+      if (filter && fnmatch(filter, name, FNM_EXTMATCH) != 0) continue;
+      ARENA_PUSH(hunt->arena, hunt->tests, hunt->test_count, (Test){.name = name});
     }
   }
   return hunt->test_count > 0;
