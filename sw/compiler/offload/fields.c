@@ -84,16 +84,37 @@ static bool has_one_c_type(const Promoter *promoter, User field) {
   return true;
 }
 
+// Clang writes a union as one of its members, and perhaps some bytes.
+static bool may_be_union(LLVMTypeRef type) {
+  unsigned count = LLVMCountStructElementTypes(type);
+  if (count != 2) return count < 2;
+  LLVMTypeRef last = LLVMStructGetTypeAtIndex(type, 1);
+  if (LLVMGetTypeKind(last) == LLVMArrayTypeKind) last = LLVMGetElementType(last);
+  return last == LLVMInt8TypeInContext(LLVMGetTypeContext(type));
+}
+
+// Whether the field is declared with its type, so that no store of another may replace it.
+static bool is_declared(const Promoter *promoter, User field) {
+  LLVMTargetDataRef layout = LLVMGetModuleDataLayout(promoter->program->module);
+  LLVMTypeRef type = LLVMGetAllocatedType(promoter->structure);
+  unsigned long long offset = field.offset;
+  while (LLVMGetTypeKind(type) == LLVMStructTypeKind && !may_be_union(type)) {
+    unsigned member = LLVMElementAtOffset(layout, type, offset);
+    offset -= LLVMOffsetOfElement(layout, type, member);
+    type = LLVMStructGetTypeAtIndex(type, member);
+  }
+  return type == field.type && !offset;
+}
+
 // For each user that is not at the field, what it may do to it.
 static Touch *find_touches(const Promoter *promoter, User field) {
   Touch *touches = ARENA_NEW(promoter->program->arena, Touch, promoter->user_count);
-  bool by_type = has_one_c_type(promoter, field);
+  bool by_type = has_one_c_type(promoter, field), declared = is_declared(promoter, field);
   for (unsigned i = 0; i < promoter->user_count; i++) {
     LLVMValueRef other = promoter->users[i].instruction;
-    // A store of another type may still replace the field, as in a union.
     if (!is_at(&promoter->users[i], field))
       touches[i] = analysis_touch(promoter->analysis, other, field.instruction,
-                                  by_type && LLVMIsALoadInst(other));
+                                  by_type && (declared || LLVMIsALoadInst(other)));
   }
   return touches;
 }

@@ -42,9 +42,36 @@ __attribute__((noinline)) static uint32_t read_all(unsigned count) {
   return seen + look_at(&reader) + reader.table[count % 64];
 }
 
+typedef union {
+  struct Counts {
+    uint32_t low, high;
+  } counts;
+  uint16_t pieces[4];
+} Either;
+
+__attribute__((noinline)) static uint32_t low_word(const Either *either) {
+  uint32_t word;
+  memcpy(&word, either, sizeof word);
+  return word;
+}
+
+// The member in use changes, through pointers that show nothing of the union.
+__attribute__((noinline)) static uint32_t change_member(unsigned count) {
+  Either either = {{0}};
+  struct Counts *counts = &either.counts;
+  for (unsigned i = 0; i < count; i++) {
+    if (input[i] & 1) counts->low += input[i];
+    if (input[i] == 3) counts->high += low_word(&either);
+  }
+  uint32_t before = low_word(&either);
+  uint16_t *pieces = either.pieces;
+  pieces[count % 2] = 0xabc;
+  return before + low_word(&either);
+}
+
 int main(int argc, char **argv) {
   (void)argv;
   for (unsigned i = 0; i < sizeof input; i++) input[i] = (uint8_t)(i * i / 7);
   for (unsigned count = 0; count < 200; count += 13 * (unsigned)argc)
-    printf("%lx\n", (unsigned long)read_all(count));
+    printf("%lx %lx\n", (unsigned long)read_all(count), (unsigned long)change_member(count));
 }
