@@ -5,7 +5,7 @@ enum { MOST_BREAK_EVEN = 1 << 14 };
 static const double START_CYCLES = 6, RESUME_CYCLES = 24, TABLE_CYCLES = 150;
 static const double CHECK_CYCLES = 9, COMPARISON_CYCLES = 2, DIVISION_CYCLES = 24,
                     PRELOAD_CYCLES = 4, CORE_LOOP_CYCLES = 2;
-static const double SAFETY = 1.15;
+static const double SAFETY = 1.15, DETOUR_CYCLES = 2;
 
 static bool has_constant_indices(LLVMValueRef address) {
   for (int i = 1; i < LLVMGetNumOperands(address); i++)
@@ -233,13 +233,24 @@ bool cost_beats_rows(Plan *nest, const Plan *row) {
   return nest->chosen->cycles < exp(logarithms / (double)SAMPLES);
 }
 
+// A counted loop that is turned away pays for a detour to the core's version. Near that count most
+// of the array's cycles are fixed and well known, so only the others need a margin.
+static bool beats_core(const Plan *plan, double trips, double rows) {
+
+  double array = cost_on_array(plan, plan->chosen, trips, rows),
+         core = core_cycles(plan, trips, rows);
+  if (plan->region.resumes) return SAFETY * array < core;
+  double fixed = cost_on_array(plan, plan->chosen, 0, rows);
+  return fixed + SAFETY * (array - fixed) < core + DETOUR_CYCLES;
+}
+
 // The array's cost rises in steps, so this is the count from which it wins for a whole step.
 static uint32_t first_win(const Plan *plan, const Plan *rival, double rows) {
   unsigned wins = 0;
   for (uint32_t trips = 1; trips < MOST_BREAK_EVEN; trips++) {
     double array = cost_on_array(plan, plan->chosen, trips, rows);
     bool pays = rival ? array < best_of_both(rival, rival->chosen, trips, rows)
-                      : SAFETY * array < core_cycles(plan, trips, rows);
+                      : beats_core(plan, trips, rows);
     wins = pays ? wins + 1 : 0;
     if (wins == plan->chosen->body->unroll) return trips + 1 - wins;
   }

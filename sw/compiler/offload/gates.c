@@ -31,7 +31,7 @@ LLVMValueRef gates_value(const Gates *gates, Term term) {
 
 void gates_require(Gates *gates, LLVMValueRef passes) {
   ARENA_PUSH(gates->plan->program->arena, gates->gates, gates->count,
-             {gates->current, passes, false});
+             {gates->current, .passes = passes});
   gates->current =
       analysis_split_block(gates->plan->analysis, LLVMGetBasicBlockTerminator(gates->current));
 }
@@ -85,7 +85,7 @@ static void require_test(Gates *gates, const Test *test) {
   Analysis *analysis = gates->plan->analysis;
   if (test_verdict(analysis, test) == VERDICT_PASSES) return;
   LLVMTypeRef bit = LLVMInt1TypeInContext(LLVMGetModuleContext(gates->plan->program->module));
-  LLVMValueRef any = LLVMConstNull(bit);
+  LLVMValueRef any = LLVMConstNull(bit), cheapest = NULL;
   for (int way = TEST_WAYS; way--;) {
     if (way_verdict(analysis, test->ways[way]) == VERDICT_FAILS) continue;
     LLVMValueRef all = LLVMConstAllOnes(bit);
@@ -94,9 +94,13 @@ static void require_test(Gates *gates, const Test *test) {
       LLVMValueRef holds = compare(gates, test->ways[way][i]);
       all = LLVMBuildAnd(gates_builder(gates), holds, all, "");
     }
-    any = LLVMBuildSelect(gates_builder(gates), any, any, all, "");
+    if (way == TEST_WAYS - 1)
+      cheapest = all;
+    else
+      any = LLVMBuildSelect(gates_builder(gates), any, any, all, "");
   }
-  gates_require(gates, any);
+  gates_require(gates, cheapest ? cheapest : any);
+  if (cheapest) gates->gates[gates->count - 1].or_else = any;
 }
 
 void gates_require_safety(Gates *gates) {
@@ -121,14 +125,22 @@ void gates_require_safety(Gates *gates) {
   }
 }
 
-void gates_close(const Gates *gates) {
+void gates_close(Gates *gates) {
   LLVMBuilderRef builder = gates->plan->program->builder;
   for (unsigned i = 0; i < gates->count; i++) {
     LLVMValueRef jump = LLVMGetBasicBlockTerminator(gates->gates[i].block);
+    LLVMBasicBlockRef next = LLVMGetSuccessor(jump, 0), otherwise = gates->fallback;
+    Gate *gate = &gates->gates[i];
+    if (gate->or_else) {
+      gate->block = otherwise =
+          LLVMInsertBasicBlockInContext(LLVMGetTypeContext(LLVMTypeOf(jump)), next, "");
+      LLVMPositionBuilderAtEnd(builder, otherwise);
+      LLVMBuildCondBr(builder, gate->or_else, next, gates->fallback);
+    }
     LLVMPositionBuilderBefore(builder, jump);
-    LLVMValueRef branch = LLVMBuildCondBr(builder, gates->gates[i].passes,
-                                          LLVMGetSuccessor(jump, 0), gates->fallback);
-    if (gates->gates[i].favours_core) branch_set_weights(branch, 1, LIKELY_WEIGHT);
+    LLVMValueRef branch = LLVMBuildCondBr(builder, gate->passes, next, otherwise);
+    if (gate->favours_core) branch_set_weights(branch, 1, LIKELY_WEIGHT);
+    if (gate->or_else) branch_set_weights(branch, LIKELY_WEIGHT, 1);
     LLVMInstructionEraseFromParent(jump);
   }
 }

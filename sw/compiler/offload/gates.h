@@ -4,9 +4,10 @@
 #include "compiler/offload/plan.h"
 
 typedef struct {
-  LLVMBasicBlockRef block;
+  LLVMBasicBlockRef block; // once closed, the one that leads to the fallback
   LLVMValueRef passes;
-  bool favours_core; // the way to the original loop is to be the straight one
+  LLVMValueRef or_else; // NULL, or what is tested only if that fails
+  bool favours_core;    // the way to the original loop is to be the straight one
 } Gate;
 
 typedef struct {
@@ -20,7 +21,7 @@ Gates gates_open(Plan *plan);
 void gates_require_profit(Gates *gates);
 void gates_require_safety(Gates *gates);
 void gates_require(Gates *gates, LLVMValueRef passes);
-void gates_close(const Gates *gates);
+void gates_close(Gates *gates);
 
 // Computes a term at the end of the current block, and leaves the builder there.
 LLVMValueRef gates_value(const Gates *gates, Term term);

@@ -3,6 +3,7 @@
 #include "compiler/offload/heat.h"
 #include "compiler/offload/images.h"
 #include "compiler/offload/loops.h"
+#include "compiler/offload/near_tables.h"
 #include "compiler/offload/optimise.h"
 #include "compiler/offload/remarks.h"
 #include "compiler/offload/windows.h"
@@ -65,6 +66,7 @@ const char *offload_program(Arena *arena, LLVMModuleRef module, LLVMTargetMachin
   optimise_program(&program);
   offload_functions(&program);
   images_select(&program);
+  if (options->level != '0') near_tables_place(&program);
   remarks_complete(&program, &written);
   program_fail(&program, exchange_close(arena, &program.exchange));
   windows_lower(&program);
