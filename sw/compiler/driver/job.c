@@ -2,11 +2,12 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { NO_OFFLOAD, SINGLE_PHASE, TABLE_COPIES, REMARKS, EMIT_GRAPHS, MAPPING };
+enum { NO_OFFLOAD, SINGLE_PHASE, QUICK_MAPPING, TABLE_COPIES, REMARKS, EMIT_GRAPHS, MAPPING };
 
 const struct option job_options[] = {
     {"no-offload", no_argument, NULL, NO_OFFLOAD},
     {"single-phase", no_argument, NULL, SINGLE_PHASE},
+    {"quick-mapping", no_argument, NULL, QUICK_MAPPING},
     {"table-copies", required_argument, NULL, TABLE_COPIES},
     {"remarks", optional_argument, NULL, REMARKS},
     {"emit-graphs", required_argument, NULL, EMIT_GRAPHS},
@@ -70,6 +71,7 @@ static void set_long_option(Parser *parser, int option, const char *value) {
   switch (option) {
   case NO_OFFLOAD: job->offload.no_offload = true; break;
   case SINGLE_PHASE: job->offload.single_phase = true; break;
+  case QUICK_MAPPING: job->offload.quick_mapping = true; break;
   case EMIT_GRAPHS: job->offload.graph_directory = value; break;
   case MAPPING: job->offload.mapping_file = value; break;
   case REMARKS:

@@ -286,8 +286,10 @@ static const char *map_chain(Arena *arena, const Problem *problem, const Graph *
   if (!mapper.best.kernel.phase.contexts) {
     return "its values do not fit the array's registers and links";
   }
-  refine(&mapper, failed, &bounds);
-  forbid_clashes(&mapper, &bounds);
+  if (!options->is_quick) {
+    refine(&mapper, failed, &bounds);
+    forbid_clashes(&mapper, &bounds);
+  }
   return assemble(arena, &mapper, mapping);
 }
 

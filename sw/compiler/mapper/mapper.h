@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
   bool single_phase;   // one phase that owns the CRF throughout
+  bool is_quick;       // the first mapping will do
   unsigned max_ii;     // give up beyond this; 0 for the machine's limit
   unsigned iterations; // of the graph in a typical run, which weighs stalls against start-up; 0 if
                        // unknown

@@ -128,6 +128,7 @@ static unsigned useful_ii(const Plan *plan, const Candidate *candidate, const Ca
 
 static MapperOptions options_for(const Plan *plan, const Candidate *candidate) {
   return (MapperOptions){.single_phase = plan->program->options->single_phase,
+                         .is_quick = plan->program->options->quick_mapping,
                          .iterations = cost_typical_iterations(plan, candidate)};
 }
 
@@ -154,7 +155,7 @@ Refusal choose_mapping(Plan *plan) {
     Candidate *best = cheapest(plan, true), *next = cheapest(plan, false);
     if (!next || (best && (tries >= MOST_MAPPINGS || next->cycles > 0.98 * best->cycles))) break;
     if (tries >= MOST_MAPPINGS) next = plan->candidates;
-    if (next->is_mapped) break;
+    if (next->is_mapped || (best && plan->program->options->quick_mapping)) break;
     failure = map(plan, next);
   }
   plan->map_seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
@@ -163,6 +164,7 @@ Refusal choose_mapping(Plan *plan) {
 }
 
 void choose_polish(Plan *plan) {
+  if (plan->program->options->quick_mapping) return;
   clock_t start = clock();
   Candidate polished = *plan->chosen;
   MapperOptions options = options_for(plan, &polished);

@@ -25,11 +25,13 @@ static bool same_graph(const Graph *one, const Graph *other) {
          same_bytes(one->live_outs, other->live_outs, one->live_out_count * sizeof *one->live_outs);
 }
 
+// The other options hold for the whole program.
 static const Mapped *recall(const Program *program, const Mapped *wanted) {
   for (unsigned i = program->mapped_count; i--;) {
     const Mapped *known = &program->mapped[i];
     if (known->polishes == wanted->polishes && same_graph(&known->graph, &wanted->graph) &&
-        same_bytes(&known->options, &wanted->options, sizeof known->options))
+        known->options.max_ii == wanted->options.max_ii &&
+        known->options.iterations == wanted->options.iterations)
       return known;
   }
   return NULL;

@@ -8,7 +8,7 @@
 typedef struct {
   Machine machine;
   char level; // '0' to '3', 's' or 'z'
-  bool no_offload, single_phase;
+  bool no_offload, single_phase, quick_mapping;
   unsigned table_copies;       // 0 leaves the choice to the compiler
   const char *graph_directory; // --emit-graphs, or NULL
   const char *mapping_file;    // --mapping, or NULL

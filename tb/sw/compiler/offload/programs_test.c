@@ -122,3 +122,27 @@ Test(programs, short_insertion_sorts_are_no_slower_than_on_the_core) {
   cr_assert_eq(with.status, 0);
   cr_expect_leq(100 * number_at(with.stats, "cycles"), 102 * number_at(without.stats, "cycles"));
 }
+
+Test(programs, a_small_table_that_the_core_indexes_lies_near_the_global_pointer) {
+  const char *program = compile_text(
+      "near.c",
+      "static const int far[2000] = {1, 2}, near[40] = {3, 4};\n"
+      "int main(int argc, char **argv) {\n  int sum = 0;\n"
+      "  for (int i = 0; i < 39 + argc; i++) sum += near[i * argc] / argc + far[sum];\n"
+      "  return sum;\n}\n",
+      NULL);
+  cr_expect_eq(run_on(ON_MODEL, program, NULL).status, 8);
+  const char *symbols = command(WORDS("llvm-nm-19", "-n", program), NULL).out;
+  const char *near = strstr(symbols, " near\n"), *pointer = strstr(symbols, " __global_pointer$");
+  cr_assert(near && pointer, "%s", symbols);
+  enum { ADDRESS_AND_TYPE = 10 };
+  long distance =
+      strtol(near - ADDRESS_AND_TYPE, NULL, 16) - strtol(pointer - ADDRESS_AND_TYPE, NULL, 16);
+  cr_expect(distance >= -2048 && distance < 2048, "%ld", distance);
+}
+
+Test(programs, quick_mappings_give_the_same_result) {
+  const char *source = "tb/sw/compiler/body/programs/rows.c";
+  Outcome run = expect_hosts_result(compile(WORDS(source, "--quick-mapping")), WORDS(source));
+  cr_expect_gt(loop_counter(&run, "by_columns", "iterations"), 0);
+}

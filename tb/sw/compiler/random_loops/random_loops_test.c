@@ -21,17 +21,28 @@ static bool ran_on_array(const Outcome *run, uint32_t seed) {
   return false;
 }
 
+// The checker holds the model to the RTL, and the verifier each mapping to its graph. So most
+// programs of a long run can do with the model and quick mappings, and try other levels instead.
+static bool is_thorough(uint32_t number) {
+  return number < PROGRAMS_ALL_ON_THE_RTL || number % 10 == 0;
+}
+
+static uint32_t program_of(uint32_t seed) { return (seed - 1) / LOOPS_IN_A_PROGRAM; }
+
 // Returns how many of the loops ran on the array.
-static unsigned try_program(uint32_t first, uint32_t count, Engine engine) {
+static unsigned try_program(uint32_t first, uint32_t count) {
+  uint32_t number = program_of(first);
+  const char *level = text_of("-O%c", is_thorough(number) ? '2' : "222321232s"[number % 10]);
   Arena arena = {0};
   const char *source =
       scratch_text(text_of("seed-%u.c", first), random_loops_program(&arena, first, count));
   arena_free(&arena);
   const char *program = scratch_path("program");
-  Outcome built = trefoil(WORDS("cc", "-w", DRIVER, source, "-o", program));
+  Outcome built = trefoil(WORDS("cc", "-w", DRIVER, level, source, "-o", program,
+                                is_thorough(number) ? NULL : "--quick-mapping"));
   cr_expect_eq(built.status, 0, "SEED=%u LOOPS=%u does not compile: %s", first, count, built.err);
   if (built.status) return 0;
-  Outcome run = run_on(engine, program, NULL);
+  Outcome run = run_on(is_thorough(number) ? ON_RTL : ON_MODEL, program, NULL);
   // The sanitizer would show a mistake in the generator.
   Outcome host = run_native(
       WORDS("-w", "-O0", "-fsanitize=undefined", "-fsanitize-trap=all", DRIVER, source), NULL);
@@ -51,13 +62,12 @@ static unsigned try_program(uint32_t first, uint32_t count, Engine engine) {
   return offloaded;
 }
 
-// The checker holds the model to the RTL, so most programs of a long run can do with the model.
 Test(random_c, loops_match_the_host_and_half_of_them_run_on_the_array) {
   uint32_t first = test_setting("SEED", 1), count = test_setting("LOOPS", 200);
   unsigned offloaded = 0;
-  for (uint32_t done = 0, programs = 0; done < count; done += LOOPS_IN_A_PROGRAM, programs++) {
-    Engine engine = programs < PROGRAMS_ALL_ON_THE_RTL || programs % 10 == 0 ? ON_RTL : ON_MODEL;
-    offloaded += try_program(first + done, MIN(LOOPS_IN_A_PROGRAM, count - done), engine);
+  for (uint32_t seed = first, next; seed < first + count; seed = next) {
+    next = MIN(1 + (program_of(seed) + 1) * LOOPS_IN_A_PROGRAM, first + count);
+    offloaded += try_program(seed, next - seed);
   }
   fprintf(stderr, "Random C loops from seed %u: %u of %u ran on the array\n", first, offloaded,
           count);
