@@ -77,24 +77,20 @@ static void prepare_keys(uint32_t *keys) {
   }
 }
 
-// The example of FIPS 197, appendix C.1.
-static void check_against_standard(void) {
-  uint32_t keys[4 * (ROUNDS + 1)] = {0x03020100, 0x07060504, 0x0b0a0908, 0x0f0e0d0c};
-  uint32_t block[4] = {0x33221100, 0x77665544, 0xbbaa9988, 0xffeeddcc}, out[4];
-  prepare_keys(keys);
-  OPAQUE(aes128)(out, block, 1, keys);
-  if (memcmp(out, "\x69\xc4\xe0\xd8\x6a\x7b\x04\x30\xd8\xcd\xb7\x80\x70\xb4\xc5\x5a", 16) != 0)
-    abort();
-}
-
+// The key and the last block are the example of FIPS 197, appendix C.1.
 void bench_case(void) {
-  enum { BLOCKS = 256 };
-  uint32_t *keys = RANDOM(uint32_t, 4 * (ROUNDS + 1), INT32_MIN, INT32_MAX);
+  enum { BLOCKS = 256, LAST = 4 * (BLOCKS - 1), BLOCK_BYTES = 16 };
+  uint32_t *keys = ZEROS(uint32_t, 4 * (ROUNDS + 1));
   uint32_t *in = RANDOM(uint32_t, 4 * BLOCKS, INT32_MIN, INT32_MAX);
   uint32_t *out = ZEROS(uint32_t, 4 * BLOCKS);
+  static const uint32_t key[] = {0x03020100, 0x07060504, 0x0b0a0908, 0x0f0e0d0c};
+  static const uint32_t plain[] = {0x33221100, 0x77665544, 0xbbaa9988, 0xffeeddcc};
+  static const uint32_t cipher[] = {0xd8e0c469, 0x30047b6a, 0x80b7cdd8, 0x5ac5b470};
+  memcpy(keys, key, BLOCK_BYTES);
+  memcpy(in + LAST, plain, BLOCK_BYTES);
   prepare_tables();
-  check_against_standard();
   prepare_keys(keys);
   TIMED(OPAQUE(aes128)(out, in, BLOCKS, keys));
+  if (memcmp(out + LAST, cipher, BLOCK_BYTES) != 0) abort();
   bench_check(out, 4 * BLOCKS * sizeof *out);
 }
