@@ -151,7 +151,9 @@ static void check_status(const LoopRig *rig) {
     lockstep_expect(rig, "an effect of no step", none, seen->lanes | seen->put, 0);
   if (rig->in->stall) lockstep_expect(rig, "a step in a stall", none, seen->step, 0);
   if (seen->ready) lockstep_expect(rig, "a step of a ready loop", none, seen->step, 0);
+  if (seen->stalled) lockstep_expect(rig, "a stall that is counted", none, rig->in->stall, 1);
   if (rig->in->start) return;
+  if (!rig->in->wait) lockstep_expect(rig, "the end of no command", none, seen->done, 0);
   lockstep_expect(rig, "in flight", none, seen->in_flight, rig->model.state != LOOP_IDLE);
   if (seen->in_flight) lockstep_expect(rig, "the image", none, seen->image, rig->model.image);
   if (seen->done && !rig->in->abort) {

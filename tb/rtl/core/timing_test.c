@@ -19,6 +19,8 @@ Test(core_timing, instructions_take_their_documented_cycles) {
             "2"),
       TAKES("an upper immediate that looks like it", "", "lw t0, 0(s0); lui t1, 0x528", "2"),
       TAKES("jal", "", "j 2f; nop; 2:", "1"),
+      TAKES("an offset that looks like the loaded register", "",
+            "j 2f; 3: j 4f; 2: lw t6, 0(s0); j 3b; 4:", "4"),
       TAKES("jalr", "la t0, 2f", "jr t0; nop; 2:", "2"),
       TAKES("a forward branch, not taken", "", "bnez zero, 2f; 2:", "1"),
       TAKES("a forward branch, taken", "", "beqz zero, 2f; nop; 2:", "2"),

@@ -56,6 +56,17 @@ Test(residency, a_preloaded_loop_has_not_run_and_is_not_loaded_again) {
   cr_assert_not(call_loads(1));
 }
 
+Test(residency, a_preload_adds_only_its_own_cycle) {
+  place(1, 3);
+  place(2, 3);
+  const uint64_t began = rig->cycle;
+  cr_assert(call_loads(1));
+  const uint64_t direct = rig->cycle - began;
+  cr_assert_eq(loop_rig_preload(rig, image_of(2)), 0);
+  cr_assert_not(call_loads(2));
+  cr_assert_eq(rig->cycle - began - direct, direct + 1);
+}
+
 // Sizes range from those that run out of slots first to those that run out of contexts.
 Test(residency, the_oldest_images_make_room) {
   enum { NAMES = 24 };

@@ -29,6 +29,10 @@ Test(far_addresses, hold_code_and_the_generators_operands) {
        "poke GENERATOR_TARGET, WINDOW_BASE+(2<<WINDOW_SIZE_SHIFT)+FAR-MAP_SRAM_BASE+64\n"
        "poke GENERATOR_COUNT, 1; poke GENERATOR_SOURCE, 0; poke GENERATOR_INDEX, 0; peek FAR+64",
        "77"},
+      {"a table of bytes does not wrap round",
+       "poke GENERATOR_TARGET, WINDOW_BASE+4*(FAR+2047-MAP_SRAM_BASE)\n"
+       "li t0, GENERATOR_COUNT; li t1, 2; 1: sw t1, 0(t0)",
+       "0", "7", "GENERATOR_COUNT"},
   };
   probes_check(probes, COUNT_OF(probes), prelude(), false);
 }
