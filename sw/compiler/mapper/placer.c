@@ -8,6 +8,7 @@ enum {
 enum {
   BROKEN_COST = 60,
   NOISE = 4,
+  DRIFT_COST = 24, // for each step
   FAR_KEEPER_COST = 8,
   BUSY_LANE_FRICTION = 32,
 };
@@ -167,6 +168,29 @@ static void add_clash_costs(Placer *placer, const Task *task, Quote *quote) {
   placer->router.work += placer->layout->problem->banks.count / 4;
 }
 
+// When the lanes are all but full, the last free one may be beyond an access's reach. Those that
+// displace each other then drift towards it, where they would otherwise wander.
+static void add_distance_to_free_lane(Placer *placer, unsigned task, Quote *quote) {
+  const Layout *layout = placer->layout;
+  const Banks *banks = &layout->problem->banks;
+  const uint8_t *context_of = layout->fabric.context_of;
+  int ii = layout->fabric.ii, lanes = (int)machine_lanes(layout->problem->machine);
+  if (ii <= REACH || (int)banks->count <= (ii - 1) * lanes) return;
+  int taken[LOOP_MAX_PHASE_CONTEXTS] = {0};
+  for (const BankAccess *other = banks->accesses; other < banks->accesses + banks->count; other++) {
+    if (other->node != task) taken[context_of[layout->places[other->node].time]]++;
+  }
+  for (int time = quote->window.first, n = 0; time <= quote->window.last; time++, n++) {
+    int context = context_of[time], distance = 0;
+    while (distance < ii / 2 && taken[(context + distance) % ii] >= lanes &&
+           taken[(context + ii - distance) % ii] >= lanes) {
+      distance++;
+    }
+    quote->anywhere[n] += distance * DRIFT_COST;
+  }
+  placer->router.work += banks->count / 16;
+}
+
 static void add_own_costs(const Fabric *fabric, const Task *task, Quote *quote) {
   Use uses[LAYOUT_MAX_TASK_USES];
   for (int time = quote->window.first, n = 0; time <= quote->window.last; time++, n++) {
@@ -232,6 +256,7 @@ void placer_move(Placer *placer, unsigned index) {
   }
   if (task->access != NONE) {
     (placer->clash_history ? add_clash_costs : add_bank_costs)(placer, task, &quote);
+    add_distance_to_free_lane(placer, index, &quote);
   }
   add_own_costs(&layout->fabric, task, &quote);
   layout_place(layout, index, cheapest_place(placer, index, &quote));

@@ -112,6 +112,44 @@ Test(mapper, three_streams_fill_all_lanes_and_never_meet_in_a_bank) {
   arena_free(&arena);
 }
 
+// Rounds of 16 look-ups, each four of which make one word of the next round.
+static Graph cipher(Arena *arena, unsigned rounds) {
+  Graph graph = {.repeat = REPEAT_COUNTED, .step = 1, .slack = 1};
+  Operand words[2][4];
+  for (int n = 0; n < 4; n++) {
+    words[0][n] =
+        add(arena, &graph, (GraphNode){OP_LW_STEP, {live_in(10), constant(16)}, .offset = 4 * n});
+  }
+  for (unsigned round = 0; round < rounds; round++) {
+    for (unsigned n = 0; n < 16; n++) {
+      Operand *word = &words[(round + 1) % 2][n / 4], source = words[round % 2][(n / 4 + n) % 4];
+      Operand index = add(arena, &graph, (GraphNode){OP_SHR, {source, constant(8 * (n % 4))}});
+      Operand entry = add(arena, &graph, (GraphNode){OP_LW, {live_in(12), index}});
+      *word = n % 4 ? add(arena, &graph, (GraphNode){OP_XOR, {*word, entry}}) : entry;
+    }
+  }
+  for (int n = 0; n < 4; n++) {
+    add(arena, &graph,
+        (GraphNode){
+            OP_SW_STEP, {live_in(11), constant(16), words[rounds % 2][n]}, .offset = 4 * n});
+  }
+  return graph;
+}
+
+Test(mapper, larger_arrays_find_the_last_free_lane) {
+  for (unsigned side = 5; side <= 6; side++) {
+    Arena arena = {0};
+    Machine machine = machine_of(side, side, 3, ~0ULL);
+    Graph graph = cipher(&arena, 12);
+    Mapping mapping;
+    cr_assert_null(
+        mapper_map(&arena, &machine, &graph, &(MapperOptions){.is_quick = true}, &mapping));
+    cr_expect_eq(mapping.ii, (4 + 12 * 16 + 4) / MACHINE_LANES, "%u on %ux%u", mapping.ii, side,
+                 side);
+    arena_free(&arena);
+  }
+}
+
 Test(mapper, a_recurrence_bounds_the_interval_and_max_ii_is_obeyed) {
   Arena arena = {0};
   Machine machine = machine_of(4, 4, 3, ~0ULL);
