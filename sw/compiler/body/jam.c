@@ -1,4 +1,5 @@
 #include "compiler/body/jam.h"
+#include "arch/address_map.h"
 #include "compiler/body/build.h"
 #include <stdlib.h>
 
@@ -30,6 +31,16 @@ static Expr *in_row_before(const Body *body, const Dependences *dependences, con
   return NULL;
 }
 
+// Its trips may all fall in one bank, but the next row's lie beside them.
+static bool walks_down_a_column(const Expr *access) {
+  int32_t step, row_step;
+  bool spreads =
+      term_is_constant(access->linear.step, &step) && (!step || step % (MAP_ROW_BYTES / 2));
+  return !access->in[AT_INDEX] && !spreads &&
+         term_is_constant(access->linear.row_step, &row_step) && row_step &&
+         llabs(row_step) < MAP_ROW_BYTES / 2;
+}
+
 static bool gives_each_row_a_place(const Dependences *dependences, const Stream *stream) {
   int32_t row_step;
   return stream && !stream->is_indexed && term_is(stream->linear.step, 0) &&
@@ -39,7 +50,7 @@ static bool gives_each_row_a_place(const Dependences *dependences, const Stream 
 
 bool jam_suits(const Body *body, const Dependences *dependences) {
   if (!body->has_rows || body->has_exits || body->result_count) return false;
-  bool shares = false;
+  bool gains = false;
   for (unsigned id = 0; id < body->expr_count; id++) {
     const Expr *expr = body->exprs[id];
     if (!expr->uses) continue;
@@ -50,9 +61,10 @@ bool jam_suits(const Body *body, const Dependences *dependences) {
     if (!is_steady && (expr->section == SECTION_INNER ||
                        !gives_each_row_a_place(dependences, expr->access->stream)))
       return false;
-    shares |= expr->section == SECTION_INNER && in_row_before(body, dependences, expr);
+    gains |= expr->section == SECTION_INNER &&
+             (in_row_before(body, dependences, expr) || walks_down_a_column(expr));
   }
-  return shares;
+  return gains;
 }
 
 static Linear in_row(const Row *row, Linear linear) {

@@ -3,7 +3,8 @@
 #pragma once
 #include "compiler/body/dependences.h"
 
-// True if each row only reduces to its own place in memory, and the rows have a load in common.
+// True if each row only reduces to its own place in memory, and the rows have a load in common
+// or walk down neighbouring columns.
 bool jam_suits(const Body *body, const Dependences *dependences);
 
 // Returns a body whose row does the work of `factor` rows, and lowers *rows to match.

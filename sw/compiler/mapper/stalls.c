@@ -103,7 +103,7 @@ static int run_sample(const Banks *banks, const BankIssue *issues, const Context
 static bool are_all_streams(const Banks *banks) {
   for (const BankAccess *access = banks->accesses; access < banks->accesses + banks->count;
        access++) {
-    if (!access->has_stride && !access->only_at) return false;
+    if (!access->has_stride && !access->is_regular && !access->only_at) return false;
   }
   return true;
 }

@@ -100,11 +100,20 @@ void cost_of_checks(Plan *plan) {
                               : CHECK_CYCLES;
 }
 
+static bool has_unknown_stride(const Graph *graph) {
+  for (const GraphNode *node = graph->nodes; node < graph->nodes + graph->node_count; node++)
+    if (op_is_stepping(node->op) && node->in[IN_B].kind != OPERAND_CONST) return true;
+  return false;
+}
+
 // Requests that meet in a bank wait for one another. Copies keep look-ups apart, but not from
 // streams.
 double cost_bank_stalls(const Candidate *candidate, unsigned ii) {
   if (candidate->is_mapped) return candidate->mapping.stalls;
-  if (candidate->mapping.bounds.clash_free_ii <= ii) return 0;
+  unsigned turns = candidate->mapping.bounds.clash_free_ii;
+  if (turns <= ii) return 0;
+  // As often as not it is a power of two, and then every turn takes a cycle.
+  if (has_unknown_stride(&candidate->selection.graph)) return (turns - ii) / 2.0;
   const Body *body = candidate->body;
   double random = 0, copied = 0, streaming = 0;
   for (unsigned i = 0; i < body->effect_count; i++) {

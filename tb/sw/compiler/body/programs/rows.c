@@ -14,6 +14,15 @@ KERNEL by_columns(int32_t *out, const int16_t *x, const int16_t *matrix, int row
   }
 }
 
+KERNEL column_sums(int32_t *out, const int16_t *x, const int16_t *matrix, int rows, int n) {
+  TREFOIL_OFFLOAD
+  for (int j = 0; j < rows; j++) {
+    int32_t sum = x[j];
+    for (int k = 0; k < n; k++) sum += matrix[k * rows + j];
+    out[j] = sum;
+  }
+}
+
 KERNEL accumulating(int32_t *out, const int16_t *x, const int16_t *matrix, int rows, int n) {
   TREFOIL_OFFLOAD
   for (int j = 0; j < rows; j++) {
@@ -67,7 +76,7 @@ KERNEL chained(int32_t *out, const int16_t *x, const int16_t *matrix, int rows, 
 int main(void) {
   enum { MOST = 19 };
   static void (*volatile const kernels[])(int32_t *, const int16_t *, const int16_t *, int, int) = {
-      by_columns, accumulating, seven_rows_backwards, conditional, windowed, chained};
+      by_columns, column_sums, accumulating, seven_rows_backwards, conditional, windowed, chained};
   static int16_t x[MOST], matrix[MOST * MOST];
   static int32_t out[MOST + 8];
   TREFOIL_NO_OFFLOAD
