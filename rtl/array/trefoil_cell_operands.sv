@@ -1,8 +1,8 @@
 // A cell's register file, and the selection of its operands and its predicate.
 //
-// Each operand passes two multiplexers whose selects come from flip-flops. Values that come from
-// flip-flops themselves enter the first, and those from a register file the second. A 4x4 array
-// fills them exactly: 8 and 4 inputs.
+// Each operand starts as a constant and passes two multiplexers, whose selects come from flip-flops.
+// Where the constant is not wanted, its bits serve as one more select: all zeros or all ones choose
+// between two sources that share an input. A 4x4 array's 11 sources then take five 4-input LUTs.
 //
 // Timing: while decode_i is high, word_i, flags_i, next_i and crf_i describe the next step. The
 //         operands follow the links within that step, and are undefined unless it has an operation.
@@ -36,18 +36,17 @@ module trefoil_cell_operands
   output word_t         c_o,
   output logic          skipped_o
 );
-  // The first multiplexer's inputs: a constant, the cell's own result, its row, its column.
+  // The first multiplexer's inputs: the constant, the cell's own result or register, its row, its
+  // column. The second's: the first, and what the cells to the west and north show.
   localparam int unsigned LinkBits = $clog2(Rows + Columns);
   localparam int unsigned OwnLink = 1;
   localparam int unsigned ColumnLinks = OwnLink + Columns - 1;
-
-  typedef enum logic [1:0] {FromLink, FromWest, FromNorth, FromRegister} origin_e;
 
   function automatic logic reaches(int unsigned distance, int unsigned side);
     return distance <= Reach || side - distance <= Reach;
   endfunction
 
-  // imm and the CRF lead to the constant. So does a source that the cell lacks; it is then zero.
+  // A source that the cell lacks leads to the constant, which is then zero.
   function automatic int unsigned link_of(int unsigned source);
     for (int unsigned n = 1; n < Columns; n++) begin
       if (source == 32'(SrcRow) + n - 1 && reaches(n, Columns)) return OwnLink + n;
@@ -55,20 +54,21 @@ module trefoil_cell_operands
     for (int unsigned n = 1; n < Rows; n++) begin
       if (source == 32'(SrcColumn) + n - 1 && reaches(n, Rows)) return ColumnLinks + n;
     end
-    return source == 32'(SrcSelf) ? OwnLink : 0;
+    return source == 32'(SrcSelf) || source >= 32'(SrcStatic) ? OwnLink : 0;
   endfunction
 
-  function automatic logic [15:0][3:0] all_links();
-    for (int unsigned source = 0; source < 16; source++) all_links[source] = 4'(link_of(source));
+  function automatic logic [31:0][3:0] all_links();
+    for (int unsigned source = 0; source < 32; source++) all_links[source] = 4'(link_of(source));
   endfunction
 
-  localparam logic [15:0][3:0] Links = all_links();
+  localparam logic [31:0][3:0] Links = all_links();
 
   // Decoding.
 
   typedef struct packed {
-    origin_e    origin;
-    logic [3:0] index;  // of a link, or of an entry in the register file
+    logic       is_shown;
+    logic [3:0] link;
+    logic [3:0] entry;  // of the register file
     word_t      constant;
   } selection_t;
 
@@ -78,14 +78,14 @@ module trefoil_cell_operands
   endfunction
 
   function automatic selection_t selection(source_t source);
-    word_t constant = '0;
-    if ((source & SrcStatic) != '0) return {FromRegister, renamed(source[3:0]), 32'bx};
-    if (source == SrcWest) return {FromWest, 36'bx};
-    if (source == SrcNorth) return {FromNorth, 36'bx};
-    if (source == SrcImm || Row == 0 && source == SrcCrf) begin
-      constant = Row == 0 && !source[0] ? crf_i : 32'(signed'(word_i.imm));
+    logic  reads_crf = Row == 0 && source == SrcCrf;
+    logic  second = source == SrcNorth || source[4] || reads_crf;
+    word_t constant = {32{second}};
+
+    if (source == SrcImm || reads_crf) begin
+      constant = Row == 0 && second ? crf_i : 32'(signed'(word_i.imm));
     end
-    return {FromLink, Links[source[3:0]], constant};
+    return {source inside {SrcWest, SrcNorth}, Links[source], renamed(source[3:0]), constant};
   endfunction
 
   function automatic logic beyond_tail();
@@ -153,29 +153,34 @@ module trefoil_cell_operands
   logic unused;
   assign unused = ^predicate[31:1];
 
+  function automatic word_t chosen(word_t by, word_t first, word_t second);
+    return by & second | ~by & first;
+  endfunction
+
   // Undefined values cost no logic, and let a simulator pass over what a step does not use.
   function automatic void select(output word_t a, b, c, condition, copied);
     selection_t from[5] = '{a_q, b_q, c_q, predicate_q, write_q};
     logic       used[5] = '{operates_q, operates_q, operates_q, operates_q && ^skips_q, writes_q};
-    word_t      near[2**LinkBits], far[4], values[5];
+    word_t      near[2**LinkBits], values[5];
 
-    for (int unsigned n = 0; n < Columns; n++) begin
+    for (int unsigned n = 1; n < Columns; n++) begin
       near[OwnLink+n] = reaches(n, Columns) ? results_i[Row*Columns+(Column+n)%Columns] : '0;
     end
     for (int unsigned n = 1; n < Rows; n++) begin
       near[ColumnLinks+n] = reaches(n, Rows) ? results_i[(Row+n)%Rows*Columns+Column] : '0;
     end
     for (int unsigned n = Rows + Columns; n < 2 ** LinkBits; n++) near[n] = '0;
-    far[FromWest]  = west_i;
-    far[FromNorth] = north_i;
 
     for (int unsigned n = 0; n < 5; n++) begin
       values[n] = 'x;
       if (used[n]) begin
-        near[0]           = from[n].constant;
-        far[FromLink]     = near[LinkBits'(from[n].index)];
-        far[FromRegister] = n < 4 ? registers_q[from[n].index] : '0;  // none is copied to another
-        values[n]         = far[from[n].origin];
+        near[0]       = from[n].constant;
+        near[OwnLink] = results_i[Row*Columns+Column];
+        if (n < 4) begin  // no register is copied to another
+          near[OwnLink] = chosen(near[0], near[OwnLink], registers_q[from[n].entry]);
+        end
+        values[n] = near[LinkBits'(from[n].link)];
+        if (from[n].is_shown) values[n] = chosen(values[n], west_i, north_i);
       end
     end
     a         = values[0];
