@@ -1,4 +1,5 @@
-// The ULX3S with an ECP5-85F: a 40 MHz clock, and 1,000,000 baud through the USB serial port.
+// The ULX3S with an ECP5-85F: 1,000,000 baud through the USB serial port, and a clock of
+// 600 MHz / CLOCK_DIVIDER.
 module trefoil_ulx3s
   import trefoil_pkg::*;
 #(
@@ -19,6 +20,8 @@ module trefoil_ulx3s
   output logic ready_led_o,
   output logic calling_led_o
 );
+  localparam int unsigned ClocksPerBit = (600 + `CLOCK_DIVIDER / 2) / `CLOCK_DIVIDER;
+
   logic       clk, locked;
   logic [1:0] ready_q, abort_q;  // synchronisers; the FPGA starts them at zero
 
@@ -33,7 +36,7 @@ module trefoil_ulx3s
 
   trefoil_board #(
     .Rows(Rows), .Columns(Columns), .Reach(Reach), .Multipliers(Multipliers), .Contexts(Contexts),
-    .BankKib(BankKib), .CodeKib(CodeKib), .ClocksPerBit(40), .Omitted(Omitted)
+    .BankKib(BankKib), .CodeKib(CodeKib), .ClocksPerBit(ClocksPerBit), .Omitted(Omitted)
   ) u_board (
     .clk_i    (clk),
     .rst_i    (!ready_q[1]),

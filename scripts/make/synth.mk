@@ -1,6 +1,6 @@
 # Synthesis, and the ULX3S's bitstream. docs/fpga.md explains both.
 SYNTH_TOOL    := scripts/synth/tool.sh
-SYNTH_SCRIPTS := $(addprefix scripts/synth/,check.ys ecp5.ys wide_mux.v)
+SYNTH_SCRIPTS := $(addprefix scripts/synth/,check.ys ecp5.ys wide_mux.v two_way_box.v two_way_lut.v)
 
 BOARD_SOURCES := $(RTL_SOURCES) $(patsubst %,rtl/boards/trefoil_%.sv,\
   board_pkg serial_receiver serial_transmitter boot_loader call_port board)
@@ -34,26 +34,54 @@ fpga: ## build a bitstream for the ULX3S, and the trefoil command that goes with
 	$(MAKE) $(BOARD_MACHINE) all bitstream
 
 bitstream: $(BUILD)/fpga/trefoil.bit
-	@grep -E 'Total LUT4s|TRELLIS_FF:|DP16KD:|MULT18X18D:' $(BUILD)/fpga/nextpnr.log
+	@grep -E 'Total LUT4s|TRELLIS_FF:|DP16KD:|MULT18X18D:' $(BUILD)/fpga/pack.log
 	@grep 'Max frequency' $(BUILD)/fpga/nextpnr.log | tail -n 1
 
 ULX3S_SOURCES := $(BOARD_SOURCES) rtl/boards/trefoil_ulx3s.sv
 ULX3S_CLOCK   := rtl/boards/trefoil_ulx3s_clock.v
+CLOCK_DIVIDER ?= 17
+CLOCK_DEFINE  := -DCLOCK_DIVIDER=$(CLOCK_DIVIDER)
+CLOCK_MHZ      = $(shell awk 'BEGIN { print 600 / $(CLOCK_DIVIDER) }')
 PLACER_SEED   ?= 1
 
-$(BUILD)/fpga/trefoil.json: $(ULX3S_SOURCES) $(ULX3S_CLOCK) $(SYNTH_SCRIPTS) $(MACHINE_STAMP)
-	@mkdir -p $(@D)
+$(BUILD)/fpga/clock.stamp: FORCE
+	$(call remember,$(CLOCK_DIVIDER))
+
+$(BUILD)/fpga/seed.stamp: FORCE
+	$(call remember,$(PLACER_SEED))
+
+$(BUILD)/fpga/trefoil.json: $(ULX3S_SOURCES) $(ULX3S_CLOCK) $(SYNTH_SCRIPTS) $(MACHINE_STAMP) \
+                            $(BUILD)/fpga/clock.stamp
 	@$(PROGRESS) "  YOSYS $@"
-	@$(SYNTH_TOOL) yosys -q -l $(@D)/yosys.log -p 'read_verilog $(ULX3S_CLOCK)' \
-	  -p "$(call elaborate,trefoil_ulx3s,$(BOARD_PARAMETERS),$(ULX3S_SOURCES))" \
+	@$(SYNTH_TOOL) yosys -q -l $(@D)/yosys.log -p 'read_verilog $(CLOCK_DEFINE) $(ULX3S_CLOCK)' \
+	  -p "$(call elaborate,trefoil_ulx3s,$(BOARD_PARAMETERS),$(CLOCK_DEFINE) $(ULX3S_SOURCES))" \
 	  -p 'script scripts/synth/ecp5.ys; write_json $@'
 
-# nextpnr takes the clock's frequency from the PLL's dividers, and fails if it is not reached.
-$(BUILD)/fpga/trefoil.config: $(BUILD)/fpga/trefoil.json rtl/boards/ulx3s.lpf
-	@$(PROGRESS) "  NEXTPNR $@"
-	@$(SYNTH_TOOL) nextpnr-ecp5 --quiet --log $(@D)/nextpnr.log --85k --package CABGA381 --speed 6 \
-	  --seed $(PLACER_SEED) --placer-heap-beta 0.8 --placer-heap-timingweight 20 --router router2 \
-	  --json $< --lpf rtl/boards/ulx3s.lpf --textcfg $@
+PLACER         := $(BUILD)/placer/place
+PLACER_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard sw/placer/*.c))
+TEST_ARCHIVES  += $(filter-out %/main.o,$(PLACER_OBJECTS))
+-include $(PLACER_OBJECTS:.o=.d)
+
+$(PLACER): $(PLACER_OBJECTS) $(HOST_LIBRARY)
+	@mkdir -p $(@D)
+	@$(HOST_CC) $(HOST_LDFLAGS) $^ -ljansson -lm -o $@
+
+# The PLL's constraint does not survive in a packed netlist, so the frequency is given.
+NEXTPNR = $(SYNTH_TOOL) nextpnr-ecp5 --quiet --85k --package CABGA381 --speed 6 --router router2 \
+          --freq $(CLOCK_MHZ) --lpf rtl/boards/ulx3s.lpf
+
+$(BUILD)/fpga/packed.json: $(BUILD)/fpga/trefoil.json rtl/boards/ulx3s.lpf
+	@$(PROGRESS) "  PACK $@"
+	@$(NEXTPNR) --log $(@D)/pack.log --pack-only --json $< --write $@
+
+$(BUILD)/fpga/placed.json: $(BUILD)/fpga/packed.json $(PLACER) $(BUILD)/fpga/seed.stamp
+	@$(PROGRESS) "  PLACE $@"
+	@$(PLACER) $< $@ $(PLACER_SEED)
+
+# nextpnr fails if the frequency is not reached.
+$(BUILD)/fpga/trefoil.config: $(BUILD)/fpga/placed.json
+	@$(PROGRESS) "  ROUTE $@, which $(@D)/nextpnr.log follows"
+	@$(NEXTPNR) --log $(@D)/nextpnr.log --no-pack --no-place --json $< --textcfg $@
 
 $(BUILD)/fpga/trefoil.bit: $(BUILD)/fpga/trefoil.config
 	@$(SYNTH_TOOL) ecppack --compress $< $@
@@ -61,4 +89,5 @@ $(BUILD)/fpga/trefoil.bit: $(BUILD)/fpga/trefoil.config
 .PHONY: test-netlist
 test-netlist: ## run a program on the board's synthesised netlist, and compare with the RTL
 	$(MAKE) $(BOARD_MACHINE) $(BOARD_BUILD)/fpga/trefoil.json
-	NETLIST=$(BOARD_BUILD)/fpga/trefoil.json $(MAKE) $(BOARD_MACHINE) ONLY=tb/netlist test
+	NETLIST=$(BOARD_BUILD)/fpga/trefoil.json CLOCK_MHZ=$(CLOCK_MHZ) \
+	  $(MAKE) $(BOARD_MACHINE) ONLY=tb/netlist test

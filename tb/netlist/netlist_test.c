@@ -2,9 +2,8 @@
 #include "netlist.h"
 #include "tb/support/board_rig.h"
 #include <criterion/criterion.h>
+#include <math.h>
 #include <stdlib.h>
-
-enum { CLOCKS_PER_BIT = 40 };
 
 typedef struct {
   Netlist netlist;
@@ -20,8 +19,8 @@ static bool cycle(void *context, bool receive, bool reset) {
 }
 
 Test(netlist, gives_the_output_and_cycle_count_of_the_rtl) {
-  const char *path = getenv("NETLIST");
-  if (!path) cr_skip_test("make test-netlist runs this");
+  const char *path = getenv("NETLIST"), *megahertz = getenv("CLOCK_MHZ");
+  if (!path || !megahertz) cr_skip_test("make test-netlist runs this");
   Board board;
   netlist_read(&board.netlist, path, "trefoil_ulx3s");
   board.receive = netlist_port(&board.netlist, "receive_i");
@@ -30,7 +29,7 @@ Test(netlist, gives_the_output_and_cycle_count_of_the_rtl) {
 
   const char *program =
       compile(WORDS("tb/rtl/boards/programs/lookup.c", "tb/rtl/boards/programs/lookup.loop"));
-  BoardRig rig = board_rig_open(&board, cycle, CLOCKS_PER_BIT);
+  BoardRig rig = board_rig_open(&board, cycle, (unsigned)lround(strtod(megahertz, NULL)));
   Outcome run = board_rig_run(&rig, program, NULL, NULL);
   cr_assert_eq(run.status, 0, "%s%s", run.out, run.err);
   cr_assert_str_eq(run.out, run_on(ON_RTL, program, NULL).out);
