@@ -1,7 +1,8 @@
 #include "compiler/offload/inlining.h"
 #include <string.h>
 
-// LLVM counts 5 for an instruction, and by itself stops at 225.
+// LLVM counts 5 for an instruction, and by itself stops at 225. Whatever the threshold, it gives up
+// counting at about 600.
 static const char THRESHOLD_KEY[] = "function-inline-threshold", THRESHOLD[] = "1000";
 
 enum { MOST_COPIES = 16 }; // the instruction memory is small

@@ -19,14 +19,14 @@ static bool is_offloaded(const char *program, const char *function) {
 
 Test(programs, a_long_function_from_an_archive_is_inlined_into_its_loops) {
   const char *rounds = "";
-  for (int i = 1; i < 25; i++) rounds = text_of("%s v += v >> %d ^ key;", rounds, i);
+  for (int i = 1; i < 34; i++) rounds = text_of("%s v += v >> %d ^ key;", rounds, 1 + i % 30);
   const char *mix = scratch_text(
       "mix.c", text_of("unsigned mix(unsigned v, unsigned key) { %s return v; }", rounds));
   const char *main =
       scratch_text("main.c", "#include <stdio.h>\nunsigned mix(unsigned, unsigned), data[300];\n"
                              "int main(int argc, char **argv) {\n"
                              "  for (int i = 0; i < 300; i++) data[i] = mix(i * 77, argc);\n"
-                             "  printf(\"%x\", mix(data[200 + argc], data[argc]));\n}\n");
+                             "  printf(\"%x\", mix(mix(data[200 + argc], 1), data[argc]));\n}\n");
   const char *object = scratch_path("mix.o"), *archive = scratch_path("libmix.a");
   cr_assert_eq(trefoil(WORDS("cc", "-c", mix, "-o", object)).status, 0);
   cr_assert_eq(trefoil(WORDS("ar", "rcs", archive, object)).status, 0);
@@ -120,6 +120,7 @@ Test(programs, short_insertion_sorts_are_no_slower_than_on_the_core) {
   Outcome with = run_on(ON_RTL, compile(WORDS(source)), NULL);
   Outcome without = run_on(ON_RTL, compile(WORDS(source, "--no-offload")), NULL);
   cr_assert_eq(with.status, 0);
+  cr_expect_lt(loop_counter(&with, "sort", "calls"), 200);
   cr_expect_leq(100 * number_at(with.stats, "cycles"), 102 * number_at(without.stats, "cycles"));
 }
 

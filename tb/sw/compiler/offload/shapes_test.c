@@ -63,7 +63,7 @@ SHAPE(pointer_chasing, u32,
   if (n) for (u32 *p = a; *p; p = (u32 *)((char *)a + *p)) x = x * 3 + *p;)
 
 COUNTED(dependence_at_a_known_distance, u32, a[i + 3] = a[i] * 5 + b[i];)
-COUNTED(narrow_values_that_the_next_trips_load_again, s8, c[i + 2] = c[i] * 3 + (c[i + 1] >> 1) + 77;)
+COUNTED(narrow_values_that_the_next_trips_load_again, s8, c[i + 5] = c[i] * 3 + (c[i + 2] >> 1) + 77;)
 SHAPE(counter_that_could_wrap, u16,
   for (u32 k = x / 2, step = 1 + y % 3; k <= x / 2 + 2 * n; k += step) y += a[k - x / 2] * k;)
 COUNTED(dependence_at_an_unknown_distance, u16, a[i + (x & 7)] = a[i] * 3 + 1;)
