@@ -2,7 +2,8 @@
 # Builds, synthesises and benchmarks each shape of array, and plots speed-up against LUTs.
 #   sweep.sh [--hosts FILE] SHAPES...
 # FILE lists machines as GNU parallel's --sshloginfile does, with ":" for this one. Each gets the
-# sources and sets itself up. The results are left in build/sweep/.
+# sources and sets itself up. The results are left in build/sweep/. A kernel that is more than 1 %
+# slower on a larger array is named.
 set -eu
 cd "$(dirname "$0")/../.."
 hosts=--sshlogin=:
@@ -32,5 +33,11 @@ awk '!($1 in luts) { shapes[++count] = $1 }
            for (i = 1; i <= count; i++)
              printf "%s %d %.2f\n", s = shapes[i], luts[s], exp(logs[s] / kernels[s]) }' \
   kernels.txt | tee shapes.txt
+awk '{ shape[NR] = $1; kernel[NR] = $3; speed[NR] = $4 }
+     function within(a, b) { return substr(a, 1, 1) <= substr(b, 1, 1) && substr(a, 3) <= substr(b, 3) }
+     END { for (i = 1; i <= NR; i++) for (j = 1; j <= NR; j++)
+             if (kernel[i] == kernel[j] && within(shape[i], shape[j]) && speed[i] > 1.01 * speed[j])
+               printf "%s takes %.0f %% longer on %s than on %s\n", kernel[i],
+                 100 * (speed[i] / speed[j] - 1), shape[j], shape[i] }' kernels.txt
 gnuplot -c ../../scripts/bench/sweep.gnuplot shapes.txt sweep.svg
 echo "The plot is build/sweep/sweep.svg; each kernel's figures are in build/sweep/kernels.txt."
