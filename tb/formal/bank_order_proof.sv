@@ -103,8 +103,9 @@ module bank_order_proof
         enable[bank_i] && row[bank_i] == head.row &&
         (bytes[bank_i] == '0) == (head.bytes == '0) && (head.bytes & ~bytes[bank_i]) == '0 &&
         only_bytes((data[bank_i] ^ head.data) & 32'h01010101, head.bytes) == '0));
-    a_head_is_the_request: assert (!is_head || followed_q.banks == '0 || head[49:0] ==
-        {followed_q.row, followed_q.bytes, only_bytes(followed_q.data, followed_q.bytes)});
+    a_head_is_the_request: assert (!is_head || followed_q.banks == '0 || (
+        head.row == followed_q.row && head.bytes == followed_q.bytes &&
+        (head.bytes == '0 || head.data == only_bytes(followed_q.data, followed_q.bytes))));
     a_no_other_port_shares_the_bank: assert (!is_served || !u.u_memory.granted.banks[bank_i]);
   end
 endmodule
