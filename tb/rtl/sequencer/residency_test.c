@@ -99,6 +99,15 @@ Test(residency, one_loop_may_take_every_context) {
   cr_assert(call_loads(2) && call_loads(1));
 }
 
+Test(residency, an_abort_with_no_loop_in_flight_does_nothing) {
+  place(1, 1);
+  cr_assert(call_loads(1));
+  rig->abort_at = rig->cycle + 1;
+  loop_rig_idle(rig, 1);
+  cr_assert_not(rig->seen.done);
+  cr_assert_not(call_loads(1));
+}
+
 Test(residency, a_flush_makes_a_rewritten_image_count) {
   place_at(image_of(2), 9, 1);
   cr_assert_eq(loop_rig_preload(rig, image_of(2)), 0);
