@@ -39,7 +39,7 @@ bitstream: $(BUILD)/fpga/trefoil.bit
 
 ULX3S_SOURCES := $(BOARD_SOURCES) rtl/boards/trefoil_ulx3s.sv
 ULX3S_CLOCK   := rtl/boards/trefoil_ulx3s_clock.v
-CLOCK_DIVIDER ?= 17
+CLOCK_DIVIDER ?= 18
 CLOCK_DEFINE  := -DCLOCK_DIVIDER=$(CLOCK_DIVIDER)
 CLOCK_MHZ      = $(shell awk 'BEGIN { print 600 / $(CLOCK_DIVIDER) }')
 PLACER_SEED   ?= 1
