@@ -1,10 +1,20 @@
 #include "compiler/mapper/grid.h"
 #include "arch/context.h"
+#include <stddef.h>
+#include <string.h>
 
-// With a constant number of columns, a rotation is one shuffle.
+// With a constant number of columns, a rotation is one shuffle. With the whole shape constant, as
+// the default one is here, the grids stay in registers.
+static const Shape usual = {.rows = 4, .columns = 4, .row_links = 7, .column_links = 7};
+
+static bool is_usual(const Shape *shape) {
+  return memcmp(shape, &usual, offsetof(Shape, site)) == 0;
+}
+
 #define SPECIALISED static inline __attribute__((always_inline))
 #define FOR_COLUMNS(shape, function, ...)                                                          \
-  switch ((shape)->columns) {                                                                      \
+  switch (is_usual(shape) ? 0 : (shape)->columns) {                                                \
+  case 0: function(&usual, 4, __VA_ARGS__); break;                                                 \
   case 2: function(shape, 2, __VA_ARGS__); break;                                                  \
   case 3: function(shape, 3, __VA_ARGS__); break;                                                  \
   case 4: function(shape, 4, __VA_ARGS__); break;                                                  \
@@ -57,7 +67,7 @@ SPECIALISED Row least_linked(const Shape *shape, unsigned columns, const Grid *c
 }
 
 SPECIALISED void look_back(const Shape *shape, unsigned columns, const Grid *results,
-                           const Grid *shown, Grid *least) {
+                           const Grid *shown, Grid *restrict least) {
   for (unsigned row = 0, north = shape->rows - 1; row < shape->rows; north = row++) {
     Row registers = row_min(rotate(shown->rows[row], columns, columns - 1), shown->rows[north]);
     least->rows[row] = row_min(registers, least_linked(shape, columns, results, row));
@@ -65,7 +75,7 @@ SPECIALISED void look_back(const Shape *shape, unsigned columns, const Grid *res
 }
 
 SPECIALISED void look_ahead(const Shape *shape, unsigned columns, const Grid *costs,
-                            Grid *for_result, Grid *for_shown) {
+                            Grid *restrict for_result, Grid *restrict for_shown) {
   for (unsigned south = 0, row = shape->rows - 1; south < shape->rows; row = south++) {
     for_result->rows[row] = least_linked(shape, columns, costs, row);
     for_shown->rows[row] = row_min(rotate(costs->rows[row], columns, 1), costs->rows[south]);

@@ -127,10 +127,14 @@ static void add_bank_costs(Placer *placer, const Task *task, Quote *quote) {
     // Each time at which some iteration of the other access issues, near enough to matter.
     int time = first - spill + layout->fabric.context_of[place.time] -
                layout->fabric.context_of[first - spill];
-    for (time += time < first - spill ? ii : 0; time <= last + spill; time += ii) {
-      int iterations = (time - place.time) / ii;
+    time += time < first - spill ? ii : 0;
+    if (time > last + spill) continue;
+    for (int iterations = (time - place.time) / ii; time <= last + spill;
+         time += ii, iterations++) {
+      int beside = spill ? banks_friction(banks, own, other, iterations, 1) : 0;
       for (int near = larger(time - spill, first); near <= smaller(time + spill, last); near++) {
-        friction[near - first] += banks_friction(banks, own, other, iterations, near != time);
+        friction[near - first] +=
+            near == time ? banks_friction(banks, own, other, iterations, 0) : beside;
         if (near == time || place.cell == NONE) continue;
         // A lane that is busy in the next step too cannot make up for having waited.
         Cost *cost = &quote->by_cell[near - first].sites[layout->fabric.shape.site[place.cell]];

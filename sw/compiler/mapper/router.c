@@ -58,16 +58,18 @@ static void discount(Router *router, UseKind kind, unsigned cell, int time) {
 
 static void note_owned(Router *router, Use use, int first, int last) {
   const Fabric *fabric = &router->layout->fabric;
+  bool lasts = use.kind == USE_STATIC || (use.kind == USE_SHOW && is_resident(router));
+  if (!lasts && (use.time < first || use.time > last)) return;
   // If it were free to share what is overused, no route of the value would be the first to leave.
   if (fabric_is_overused(fabric, use)) return;
   if (use.kind == USE_STATIC) {
     router->static_price.sites[fabric->shape.site[use.cell]] = 0;
-  } else if (use.kind == USE_SHOW && is_resident(router)) {
+  } else if (lasts) {
     int time = first + use.time - fabric->context_of[first];
     for (time += time < first ? fabric->ii : 0; time <= last; time += fabric->ii) {
       discount(router, USE_SHOW, use.cell, time);
     }
-  } else if (use.time >= first && use.time <= last) {
+  } else {
     discount(router, use.kind, use.cell, use.time);
   }
 }
@@ -96,8 +98,8 @@ static void prepare(Router *router, const Link *link, int first, int last) {
   for (unsigned n = 0; n < siblings->count; n++) {
     if (layout->problem->links[siblings->items[n]].from != link->from) continue;
     const Route *route = &layout->routes[siblings->items[n]];
-    for (unsigned use = 0; use < route->count; use++)
-      note_owned(router, route->uses[use], first, last);
+    for (const Use *use = route->uses, *end = use + route->count; use < end; use++)
+      note_owned(router, *use, first, last);
   }
   router->work += (uint64_t)(last - first + 3) + siblings->count / 4;
 }

@@ -37,8 +37,8 @@ static uint32_t word_of(const Banks *banks, unsigned index, unsigned lane, uint3
   }
   uint32_t word = ((base & -banks->accesses[access->stream].grain) + access->offset) / WORD_BYTES;
   if (!access->copies) return word;
-  uint32_t width = MAP_BANKS / access->copies;
-  return word - word % MAP_BANKS + lane / width * width + word % width;
+  uint32_t within_copy = (MAP_BANKS >> __builtin_ctz(access->copies)) - 1U;
+  return word - word % MAP_BANKS + (lane & ~within_copy) + (word & within_copy);
 }
 
 // The cycle in which each bank and lane last served a request.
@@ -63,6 +63,7 @@ static int serve(Queues *queues, uint32_t request, unsigned lane, int issued) {
 typedef struct {
   unsigned lanes; // bit n: lane n makes accesses[n]
   unsigned accesses[MACHINE_LANES];
+  int stages[MACHINE_LANES][2]; // after the first access of its stream, and after that of all
 } Context;
 
 static bool happens(const Banks *banks, const BankAccess *access, int iteration) {
@@ -71,24 +72,21 @@ static bool happens(const Banks *banks, const BankAccess *access, int iteration)
 }
 
 // Cycles that the passes after the warm-up stall, at one alignment.
-static int run_sample(const Banks *banks, const BankIssue *issues, const Context *contexts, int ii,
-                      uint32_t sample) {
+static int run_sample(const Banks *banks, const Context *contexts, int ii, uint32_t sample) {
+  // With random bases, delaying a whole stream changes nothing, and must not seem to.
+  bool is_anchored = is_aligned(sample) || banks->row_iterations;
   Queues queues = {0};
   int cycle = 0, stalls = 0;
   int served[RECENT_STEPS] = {0}; // when all of a step's requests were
   for (int pass = 0, step = RECENT_STEPS; pass < WARM_PASSES + SAMPLED_PASSES; pass++) {
     for (const Context *context = contexts; context < contexts + ii; context++, step++) {
-      int overdue = served[(step - 2 - (int)banks->slack) % RECENT_STEPS] - cycle;
+      int overdue = served[((unsigned)step - 2 - banks->slack) % RECENT_STEPS] - cycle;
       if (overdue > 0 && pass >= WARM_PASSES) stalls += overdue;
       cycle += 1 + (overdue > 0 ? overdue : 0);
       int *last = &served[step % RECENT_STEPS];
       for (unsigned rest = context->lanes; rest; rest &= rest - 1) {
         unsigned lane = (unsigned)__builtin_ctz(rest), index = context->accesses[lane];
-        // With random bases, delaying a whole stream changes nothing, and must not seem to.
-        bool is_anchored = is_aligned(sample) || banks->row_iterations;
-        unsigned first = is_anchored ? 0 : banks->accesses[index].stream;
-        int stages = issues[index].time / ii - issues[first].time / ii;
-        int iteration = pass - stages + MACHINE_STAGES;
+        int iteration = pass - context->stages[lane][is_anchored] + MACHINE_STAGES;
         if (!happens(banks, &banks->accesses[index], iteration)) continue;
         uint32_t word = word_of(banks, index, lane, sample, (uint32_t)iteration);
         int done =
@@ -116,12 +114,15 @@ double stalls_expected(const Banks *banks, const BankIssue *issues, int ii) {
     Context *context = &contexts[issues[n].time % ii];
     context->lanes |= 1U << issues[n].lane;
     context->accesses[issues[n].lane] = n;
+    int *stages = context->stages[issues[n].lane], stage = issues[n].time / ii;
+    stages[0] = stage - issues[banks->accesses[n].stream].time / ii;
+    stages[1] = stage - issues[0].time / ii;
   }
   unsigned samples =
       1 + SAMPLED_ACCESSES / ((WARM_PASSES + SAMPLED_PASSES) * (banks->count + (unsigned)ii));
   int total = 0, worst = 0;
   for (uint32_t sample = 0; sample < samples; sample++) {
-    int stalls = run_sample(banks, issues, contexts, ii, sample);
+    int stalls = run_sample(banks, contexts, ii, sample);
     total += stalls;
     if (stalls > worst) worst = stalls;
   }
