@@ -16,8 +16,11 @@ static const char *section_holding(Arena *arena, const char *name, const json_t 
 }
 
 const char *info_of_program(Arena *arena, const Machine *machine, json_t *loops) {
+  json_t *timeless = json_deep_copy(loops), *loop; // so that a build can be repeated exactly
+  size_t index;
+  json_array_foreach(timeless, index, loop) json_object_del(loop, "map_seconds");
   json_t *info =
-      json_pack("{si so sO}", "format", 1, "machine", machine_json(machine), "loops", loops);
+      json_pack("{si so so}", "format", 1, "machine", machine_json(machine), "loops", timeless);
   const char *assembly = section_holding(arena, ".trefoil.info", info);
   json_decref(info);
   // The identity once more, as a note, for a loader that cannot read JSON.

@@ -123,3 +123,11 @@ Test(cc, a_linker_script_can_replace_the_default) {
                    WORDS(text_of("-Wl,-T,%s", script)));
   cr_assert_eq(status_of(program), 9 + 0x20);
 }
+
+Test(cc, building_again_gives_the_same_file) {
+  size_t bytes, bytes_again;
+  const char *program = file_contents(compile(WORDS("sw/examples/two_jobs.c")), &bytes);
+  const char *again = file_contents(compile(WORDS("sw/examples/two_jobs.c")), &bytes_again);
+  cr_assert_eq(bytes, bytes_again);
+  cr_expect_arr_eq(program, again, bytes);
+}
