@@ -18,6 +18,7 @@ enum {
   RETRY_WORK = 800000,
   TOTAL_WORK = 16000000,
   MAX_RETRIES = 8,
+  ENOUGH_TIES = 2,
   PATIENT_WORK = 4500000,
   POLISH_WORK = 7000000,
   POLISH_RETRIES = 3,
@@ -25,6 +26,7 @@ enum {
   LENGTH_PATIENCE = 2,
   CLASH_FREE_RETRIES = 4,
   NEAR_MISS_CONFLICTS = 2,
+  HOPELESS_CONFLICTS = 4,
 };
 
 static const char too_large[] = "it is too large for the configuration memory";
@@ -45,6 +47,7 @@ typedef struct {
   unsigned patience;   // multiplies an attempt's budget
   unsigned max_length; // 0 for as long as the stages allow
   unsigned conflicts;  // that the latest attempt left
+  unsigned ties;       // attempts whose kernel was as good as the best one's, and no better
   Chain best;          // has no kernel contexts until an attempt succeeds
 } Mapper;
 
@@ -144,6 +147,8 @@ static void attempt(Mapper *mapper, unsigned ii) {
   chain.forbids_clashes = limits.forbids_clashes;
   chain.cycles = chain.kernel.length + (ii + chain.stalls) * mapper->iterations;
   bool is_first = mapper->best.kernel.phase.contexts == 0;
+  mapper->ties +=
+      chain.kernel.length == mapper->best.kernel.length && chain.stalls == mapper->best.stalls;
   if (!is_first && chain.cycles + result.statics >= mapper->best.cycles) return;
 
   Problem init = problem_of_init(problem->arena, problem->machine, mapper->graph, &statics);
@@ -180,7 +185,7 @@ static bool is_ideal(const Mapper *mapper, const Bounds *bounds) {
          best->init.length <= 2 && best->final.length <= mapper->graph->live_out_count;
 }
 
-// Runs differ, so a small loop gets several.
+// Runs differ, so a small loop gets several, until they agree.
 static void refine(Mapper *mapper, unsigned failed, const Bounds *bounds) {
   for (unsigned ii; (ii = (failed + mapper->best.kernel.phase.contexts + 1) / 2) <
                         mapper->best.kernel.phase.contexts &&
@@ -190,6 +195,7 @@ static void refine(Mapper *mapper, unsigned failed, const Bounds *bounds) {
   }
   uint64_t deadline = RETRY_WORK + mapper->work / 2;
   for (int n = 0; n < MAX_RETRIES && mapper->work < deadline && !is_ideal(mapper, bounds); n++) {
+    if (mapper->ties >= ENOUGH_TIES) break;
     attempt(mapper, mapper->best.kernel.phase.contexts);
   }
 }
@@ -224,6 +230,7 @@ static void polish(Mapper *mapper, const Bounds *bounds) {
     if (4 * best->length <= 5 * bounds->critical_path) return;
     mapper->max_length = best->length - 1 - (best->length - bounds->critical_path) / 8;
     attempt(mapper, best->phase.contexts);
+    if (mapper->conflicts > HOPELESS_CONFLICTS) return;
   }
 }
 

@@ -167,7 +167,7 @@ SearchResult search_layout(Arena *arena, const Problem *problem, SearchLimits li
     negotiation_forget(&search.negotiation, MEMORY_EIGHTHS);
     legal = negotiation_run(&search.negotiation, limits.max_length, limits.work / 2);
   }
-  unsigned conflicts = search.negotiation.fewest_conflicts;
+  unsigned conflicts = legal ? 0 : search.negotiation.fewest_conflicts;
   if (legal && limits.iterations) improve(&search);
   return (SearchResult){legal ? layout : NULL, search.score.stalls, search.score.statics, conflicts,
                         negotiation_work(&search.negotiation)};

@@ -211,7 +211,7 @@ double cost_typical(const Plan *plan, const Candidate *candidate) {
 unsigned cost_typical_iterations(const Plan *plan, const Candidate *candidate) {
   double iterations = ceil(sample_trips(plan, 1) / candidate->body->unroll) *
                       ceil(sample_rows(plan) / candidate->jam);
-  return (unsigned)fmax(1, fmin(iterations, MOST_ITERATIONS));
+  return (unsigned)fmax(1, fmin(iterations, MOST_ITERATIONS) / 2);
 }
 
 static double row_by_row(const Plan *nest, const Plan *row, double longest) {

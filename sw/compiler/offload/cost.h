@@ -13,7 +13,8 @@ double cost_on_array(const Plan *plan, const Candidate *candidate, double trips,
 // A NULL candidate is the core alone. Rows count as 1 unless the plan has them.
 double cost_typical(const Plan *plan, const Candidate *candidate);
 
-// Of the unrolled body in one start, for the mapper to weigh stalls against start-up.
+// Of the unrolled body in one start, for the mapper to weigh stalls against start-up. It errs on
+// the short side, as most real loops do.
 unsigned cost_typical_iterations(const Plan *plan, const Candidate *candidate);
 
 // Whether a nest's chosen candidate beats the core starting each row as `row` plans it; `row` may
