@@ -9,7 +9,8 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 
 compare() {
-  "$trefoil" cc -w "-O$level" -I/usr/include/csmith --remarks=remarks random.c -o program &&
+  "$trefoil" cc -w "-O$level" ${quick:+--quick-mapping} -I/usr/include/csmith --remarks=remarks \
+    random.c -o program &&
     "$trefoil" run --model --max-cycles 2000000000 program >got && cmp -s got wanted
 }
 
@@ -17,6 +18,7 @@ failures=0 offloading=0
 while [ "$left" -gt 0 ]; do
   seed=$((seed + 1))
   level=$(echo 2 3 2 1 s 0 | cut -d ' ' -f $((seed % 6 + 1)))
+  quick=$(test $((seed % 5)) = 0 || echo yes) # a verifier checks every mapping anyway
   # Without their suffix L, constants have the same size on the host as on the core.
   csmith --seed "$seed" --no-packed-struct |
     sed -E 's/\b(0x[0-9A-Fa-f]+|[0-9]+)(U?)L\b/\1\2/g' >random.c
