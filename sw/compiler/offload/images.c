@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { IMAGES_SHARE_OF_SRAM = 6 };
+// Where the heap cannot spill to outside memory, what images take may make malloc fail.
+enum { IMAGES_SHARE_OF_SRAM = 6, IMAGES_SHARE_WITHOUT_OUTSIDE = 12 };
 
 static const char *unused_name(const Plan *plan) {
   Program *program = plan->program;
@@ -90,7 +91,9 @@ static size_t room_for_images(const Program *program) {
                                  LLVMGlobalGetValueType(global));
   }
   size_t half = taken < sram ? (sram - taken) / 2 : 0;
-  return half < sram / IMAGES_SHARE_OF_SRAM ? half : sram / IMAGES_SHARE_OF_SRAM;
+  size_t share = sram / (program->machine->outside_bytes ? IMAGES_SHARE_OF_SRAM
+                                                         : IMAGES_SHARE_WITHOUT_OUTSIDE);
+  return half < share ? half : share;
 }
 
 static int by_worth_for_size(const void *left, const void *right) {
