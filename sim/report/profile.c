@@ -50,11 +50,19 @@ static void add_array(Page *page, Profile *profile) {
   }
 }
 
-// Of copies of one loop, one that stayed on the core is the likelier home of the core's cycles.
-static bool is_closer(const LoopCycles *loop, const LoopCycles *than) {
+// The two loops of a nest have one image, and the first of them has its cycles.
+static LoopCycles *home_of(LoopCycles *loops, LoopCycles *loop) {
+  while (loop->image && loops->image != loop->image) loops++;
+  return loop->image ? loops : loop;
+}
+
+// Of copies of one loop, the likeliest home of the core's cycles is one that stayed on the core,
+// and then the version that the array ran most.
+static bool is_closer(LoopCycles *loops, LoopCycles *loop, LoopCycles *than) {
   unsigned lines = loop->end_line - loop->place.line,
            other_lines = than->end_line - than->place.line;
-  return lines != other_lines ? lines < other_lines : than->image && !loop->image;
+  if (lines != other_lines) return lines < other_lines;
+  return than->image && (!loop->image || home_of(loops, loop)->array > home_of(loops, than)->array);
 }
 
 static LoopCycles *loop_around(Profile *profile, SourcePlace place) {
@@ -63,9 +71,9 @@ static LoopCycles *loop_around(Profile *profile, SourcePlace place) {
     if (place.line < loop->place.line || place.line > loop->end_line ||
         !source_same_file(place.file, loop->place.file))
       continue;
-    if (!best || is_closer(loop, best)) best = loop;
+    if (!best || is_closer(profile->loops, loop, best)) best = loop;
   }
-  return best;
+  return best ? home_of(profile->loops, best) : NULL;
 }
 
 // Returns its loop. An instruction that the optimiser left without a line shares that of the one

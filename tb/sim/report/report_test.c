@@ -157,3 +157,31 @@ Test(report, refuses_statistics_that_are_not_this_programs) {
     cr_expect_neq(access(page, F_OK), 0);
   }
 }
+
+// The look-up has an unused version with copies, and the nest one configuration for two loops.
+Test(report, does_not_say_of_a_loop_on_the_array_that_it_stayed_on_the_core) {
+  const char *program = compile_text(
+      "versions.c",
+      "unsigned char in[4096], out[4096], table[256];\n"
+      "__attribute__((noinline)) void look(unsigned char *to, unsigned char *from, int n) {\n"
+      "  for (int i = 0; i < n; i++) to[i] = table[from[i]];\n"
+      "}\n"
+      "__attribute__((noinline)) void copy(unsigned char *to, unsigned char *from, int n) {\n"
+      "  for (int y = 0; y < n; y++) {\n"
+      "    for (int x = 0; x < n; x++) {\n"
+      "      to[y * 64 + x] = from[y * 64 + x] + y;\n"
+      "    }\n"
+      "  }\n"
+      "}\n"
+      "int main(int argc, char **argv) {\n"
+      "  table[argc] = in[argc] = 1;\n"
+      "  void (*volatile calls[])(unsigned char *, unsigned char *, int) = {look, copy};\n"
+      "  calls[0](out, in, 100);\n"
+      "  calls[1](out, in, 24);\n"
+      "}\n",
+      NULL);
+  Report report = report_on(program);
+  for (Words function = WORDS("look", "copy"); *function; function++)
+    cr_expect_gt(number_at(loop_in(json_object_get(report.stats, "loops"), *function), "calls"), 0);
+  cr_expect_null(strstr(report.page, "chose the core"));
+}
