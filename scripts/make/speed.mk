@@ -96,6 +96,11 @@ bench-kernels: $(SPEED_REPORT) $(SPEED_RESULTS)
 bench-programs: $(SPEED_REPORT) $(filter-out $(SPEED)/busy/%,$(PROGRAM_RESULTS))
 	@$(SPEED_REPORT) $(SPEED) programs $(KERNELS)
 
+.PHONY: bench-scaling
+bench-scaling: all ## measure how compiling grows with ten times the code
+	@scripts/setup.sh test
+	@scripts/bench/scaling.sh $(TREFOIL)
+
 # A line for each kernel, with its name and speed-up.
 $(SPEED)/speed-ups.txt: $(SPEED_REPORT) $(SPEED_RESULTS)
 	@$(SPEED_REPORT) $(SPEED) speed-ups $(KERNELS) >$@

@@ -78,10 +78,10 @@ $(BUILD)/fpga/placed.json: $(BUILD)/fpga/packed.json $(PLACER) $(BUILD)/fpga/see
 	@$(PROGRESS) "  PLACE $@"
 	@$(PLACER) $< $@ $(PLACER_SEED)
 
-# nextpnr fails if the frequency is not reached.
+# nextpnr routes late paths anew until the frequency is reached.
 $(BUILD)/fpga/trefoil.config: $(BUILD)/fpga/placed.json
 	@$(PROGRESS) "  ROUTE $@, which $(@D)/nextpnr.log follows"
-	@$(NEXTPNR) --log $(@D)/nextpnr.log --no-pack --no-place --json $< --textcfg $@
+	@$(NEXTPNR) --log $(@D)/nextpnr.log --no-pack --no-place --tmg-ripup --json $< --textcfg $@
 
 $(BUILD)/fpga/trefoil.bit: $(BUILD)/fpga/trefoil.config
 	@$(SYNTH_TOOL) ecppack --compress $< $@
