@@ -35,7 +35,7 @@ fpga: ## build a bitstream for the ULX3S, and the trefoil command that goes with
 
 bitstream: $(BUILD)/fpga/trefoil.bit
 	@grep -E 'Total LUT4s|TRELLIS_FF:|DP16KD:|MULT18X18D:' $(BUILD)/fpga/pack.log
-	@grep 'Max frequency' $(BUILD)/fpga/nextpnr.log | tail -n 1
+	@scripts/synth/check_clock.sh $(BUILD)/fpga/nextpnr.log $(CLOCK_MHZ)
 
 ULX3S_SOURCES := $(BOARD_SOURCES) rtl/boards/trefoil_ulx3s.sv
 ULX3S_CLOCK   := rtl/boards/trefoil_ulx3s_clock.v
@@ -66,9 +66,11 @@ $(PLACER): $(PLACER_OBJECTS) $(HOST_LIBRARY)
 	@mkdir -p $(@D)
 	@$(HOST_CC) $(HOST_LDFLAGS) $^ -ljansson -lm -o $@
 
-# The PLL's constraint does not survive in a packed netlist, so the frequency is given.
+# The PLL's constraint does not survive in a packed netlist, so the frequency is given. The router
+# aims 8 % higher, because the delays that it works with are shorter than those of the final analysis.
+ROUTER_MHZ = $(shell awk 'BEGIN { print 1.08 * $(CLOCK_MHZ) }')
 NEXTPNR = $(SYNTH_TOOL) nextpnr-ecp5 --quiet --85k --package CABGA381 --speed 6 --router router2 \
-          --freq $(CLOCK_MHZ) --lpf rtl/boards/ulx3s.lpf
+          --freq $(ROUTER_MHZ) --timing-allow-fail --lpf rtl/boards/ulx3s.lpf
 
 $(BUILD)/fpga/packed.json: $(BUILD)/fpga/trefoil.json rtl/boards/ulx3s.lpf
 	@$(PROGRESS) "  PACK $@"
@@ -78,12 +80,12 @@ $(BUILD)/fpga/placed.json: $(BUILD)/fpga/packed.json $(PLACER) $(BUILD)/fpga/see
 	@$(PROGRESS) "  PLACE $@"
 	@$(PLACER) $< $@ $(PLACER_SEED)
 
-# nextpnr routes late paths anew until the frequency is reached.
 $(BUILD)/fpga/trefoil.config: $(BUILD)/fpga/placed.json
 	@$(PROGRESS) "  ROUTE $@, which $(@D)/nextpnr.log follows"
 	@$(NEXTPNR) --log $(@D)/nextpnr.log --no-pack --no-place --tmg-ripup --json $< --textcfg $@
 
 $(BUILD)/fpga/trefoil.bit: $(BUILD)/fpga/trefoil.config
+	@scripts/synth/check_clock.sh $(@D)/nextpnr.log $(CLOCK_MHZ) >/dev/null
 	@$(SYNTH_TOOL) ecppack --compress $< $@
 
 .PHONY: test-netlist
