@@ -12,6 +12,7 @@ enum {
   MOST_UNROLLED_OPERATIONS = 160,
   MOST_MAPPINGS = 4,
   MOST_JAMMED_ROWS = 8,
+  MOST_POLISHED = 16, // among more loops, one's last steps are not worth the time
 };
 
 static double price(const Plan *plan, const Candidate *candidate) {
@@ -164,7 +165,7 @@ Refusal choose_mapping(Plan *plan) {
 }
 
 void choose_polish(Plan *plan) {
-  if (plan->program->options->quick_mapping) return;
+  if (plan->program->options->quick_mapping || plan->program->image_count >= MOST_POLISHED) return;
   clock_t start = clock();
   Candidate polished = *plan->chosen;
   MapperOptions options = options_for(plan, &polished);
