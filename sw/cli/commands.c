@@ -22,7 +22,9 @@ void command_bad_option(const Command *command, const char *word, const struct o
   spelling_offer(&suggestion, "help");
   for (; options->name; options++) spelling_offer(&suggestion, options->name);
 
-  if (!suggestion.best)
+  if (strcmp(word, "--help") == 0)
+    command_error(command, "'--help' goes alone: trefoil %s --help", command->name);
+  else if (!suggestion.best)
     command_error(command, "unknown option '%s'; see 'trefoil %s --help'", word, command->name);
   else if (name == word + 2 && strcmp(suggestion.best, suggestion.typed) == 0)
     command_error(command, "option '--%s' %s", suggestion.best,

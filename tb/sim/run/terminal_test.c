@@ -20,6 +20,12 @@ Test(terminal, every_command_has_help_with_an_example) {
   cr_expect_geq(commands, 7);
 }
 
+Test(terminal, help_after_other_words_says_how_to_ask) {
+  Outcome late = trefoil(WORDS("cc", "main.c", "--help"));
+  cr_expect_neq(late.status, 0);
+  expect_text(late.err, "goes alone: trefoil cc --help");
+}
+
 Test(terminal, the_version_names_the_machine) {
   Machine machine = machine_built();
   expect_text(trefoil(WORDS("--version")).out,
