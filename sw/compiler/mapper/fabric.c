@@ -9,6 +9,7 @@ enum {
   OVERUSE_COST = 20,
   HISTORY_STEP = 3,
   STATIC_CROWDING = 1, // for each value that the cell keeps already
+  NO_PORT_COST = 8,    // a live-in takes a step longer to reach a column without a CRF port
   SHORT_INTERVAL = 3,
   SPARE_EIGHTHS = 6, // of the spare static registers are offered, since lifetimes pack loosely
   HISTORY_LIMIT = 400,
@@ -101,6 +102,8 @@ Fabric fabric_new(Arena *arena, const Machine *machine, int ii, int time_limit) 
   for (int grid = 0; grid < ii * USE_COUNT; grid++) {
     for (unsigned cell = 0; cell < fabric.cells; cell++, slot++) {
       *slot = empty[grid % USE_COUNT];
+      if (grid == USE_STATIC && cell % machine->columns >= MACHINE_CRF_READ_PORTS)
+        slot->base += NO_PORT_COST;
       slot->price = &fabric.prices[grid].sites[fabric.shape.site[cell]];
       reprice(slot);
     }

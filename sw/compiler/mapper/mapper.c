@@ -7,6 +7,7 @@
 #include <sys/param.h>
 
 enum { MAX_TRANSFER_STEPS = 64, TYPICAL_TRIPS = 128, TYPICAL_STEPS = 400 };
+enum { PROMPT_INIT_STEPS = 2, SHORT_RUN_CYCLES = 64 };
 enum { TOLERATED_STALL_PERCENT = 2, POLISH_SEEDS = 1000 };
 
 // Budgets, in the search's units of work.
@@ -124,6 +125,15 @@ static bool map_transfer(Mapper *mapper, Problem problem, Statics *statics, Phas
   return false;
 }
 
+static bool are_alike(const Chain *one, const Chain *other) {
+  return one->kernel.phase.contexts == other->kernel.phase.contexts &&
+         one->kernel.length == other->kernel.length && one->stalls == other->stalls;
+}
+
+// Within a search stalls count half, since it pays for each small saving with a step that it cannot
+// win back. They count in full where the searches' results are compared.
+static unsigned searched_iterations(const Mapper *mapper) { return MAX(1, mapper->iterations / 2); }
+
 // Maps the whole chain from a new seed, and keeps it if it is the fastest so far.
 static void attempt(Mapper *mapper, unsigned ii) {
   const Problem *problem = mapper->kernel;
@@ -133,7 +143,7 @@ static void attempt(Mapper *mapper, unsigned ii) {
                          .max_length = (int)ii * MACHINE_STAGES,
                          .work =
                              ATTEMPT_WORK + ATTEMPT_WORK_PER_TASK * (uint64_t)problem->task_count,
-                         .iterations = mapper->iterations,
+                         .iterations = searched_iterations(mapper),
                          .forbids_clashes = mapper->forbids_clashes,
                          .is_retry = mapper->best.kernel.phase.contexts == ii};
   if (mapper->forbids_clashes) limits.work *= 2;
@@ -147,8 +157,7 @@ static void attempt(Mapper *mapper, unsigned ii) {
   chain.forbids_clashes = limits.forbids_clashes;
   chain.cycles = chain.kernel.length + (ii + chain.stalls) * mapper->iterations;
   bool is_first = mapper->best.kernel.phase.contexts == 0;
-  mapper->ties +=
-      chain.kernel.length == mapper->best.kernel.length && chain.stalls == mapper->best.stalls;
+  mapper->ties += are_alike(&chain, &mapper->best);
   if (!is_first && chain.cycles + result.statics >= mapper->best.cycles) return;
 
   Problem init = problem_of_init(problem->arena, problem->machine, mapper->graph, &statics);
@@ -158,7 +167,9 @@ static void attempt(Mapper *mapper, unsigned ii) {
     if (!map_transfer(mapper, final, &statics, &chain.final)) return;
   }
   chain.cycles += chain.init.length + chain.final.length;
-  if (is_first || chain.cycles < mapper->best.cycles) mapper->best = chain;
+  if (!is_first && chain.cycles >= mapper->best.cycles) return;
+  if (!are_alike(&chain, &mapper->best)) mapper->ties = 0;
+  mapper->best = chain;
 }
 
 // Climbs in growing strides, and gives an interval that nearly worked a second chance. Returns the
@@ -182,10 +193,19 @@ static unsigned climb(Mapper *mapper, unsigned first_ii, unsigned last_ii) {
 static bool is_ideal(const Mapper *mapper, const Bounds *bounds) {
   const Chain *best = &mapper->best;
   return best->kernel.length <= bounds->critical_path && best->stalls * mapper->iterations < 1 &&
-         best->init.length <= 2 && best->final.length <= mapper->graph->live_out_count;
+         best->init.length <= PROMPT_INIT_STEPS &&
+         best->final.length <= mapper->graph->live_out_count;
 }
 
-// Runs differ, so a small loop gets several, until they agree.
+// Runs differ, so a small loop gets several, until they agree. In a short run a step of init
+// counts, and that depends on where the kernel happens to keep its live-ins.
+static bool deserves_retry(const Mapper *mapper, int retries) {
+  if (mapper->best.cycles <= (double)SHORT_RUN_CYCLES &&
+      mapper->best.init.length > PROMPT_INIT_STEPS)
+    return true;
+  return retries < MAX_RETRIES && mapper->ties < ENOUGH_TIES;
+}
+
 static void refine(Mapper *mapper, unsigned failed, const Bounds *bounds) {
   for (unsigned ii; (ii = (failed + mapper->best.kernel.phase.contexts + 1) / 2) <
                         mapper->best.kernel.phase.contexts &&
@@ -194,8 +214,8 @@ static void refine(Mapper *mapper, unsigned failed, const Bounds *bounds) {
     if (mapper->best.kernel.phase.contexts > ii) failed = ii;
   }
   uint64_t deadline = RETRY_WORK + mapper->work / 2;
-  for (int n = 0; n < MAX_RETRIES && mapper->work < deadline && !is_ideal(mapper, bounds); n++) {
-    if (mapper->ties >= ENOUGH_TIES) break;
+  for (int n = 0; mapper->work < deadline && !is_ideal(mapper, bounds) && deserves_retry(mapper, n);
+       n++) {
     attempt(mapper, mapper->best.kernel.phase.contexts);
   }
 }

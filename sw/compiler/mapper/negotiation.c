@@ -7,7 +7,7 @@ enum {
   LINK_HISTORY_STEP = 12,
   CLASH_HISTORY_STEP = 3,
   FADE_ROUNDS = 16,
-  GROW_ROUNDS = 8,
+  GROW_ROUNDS = 24, // a step that is granted early is hard to take back
   FADE_EIGHTHS = 7,
   FAIR_ROUNDS = 24, // before a run can be called hopeless
   LINK_HISTORY_LIMIT = 2000,

@@ -2,7 +2,7 @@
 
 enum {
   REACH = 7, // steps that a task may move at once
-  PUSH = 3,  // steps that it may intrude on its neighbours
+  PUSH = 2,  // steps that it may intrude on its neighbours
 };
 
 enum {

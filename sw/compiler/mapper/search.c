@@ -4,13 +4,14 @@
 #include "compiler/mapper/schedule.h"
 #include "compiler/mapper/stalls.h"
 #include <limits.h>
+#include <sys/param.h>
 
 enum {
   MARGIN = 32,      // steps before the first schedule, for the iteration to grow into
   BANK_WEIGHT = 24, // the least; runs and squeezes try multiples
   CLASH_COST = 160,
-  PATIENCE = 2, // failures in a row after which a squeeze is given up
-  BANK_PATIENCE = 8,
+  PATIENCE = 2,       // failures in a row after which a squeeze is given up
+  BANK_PATIENCE = 24, // or one failure for each access, if that is less
   SQUEEZES = 8,       // that fail, in one budget
   MEMORY_EIGHTHS = 6, // of the history passes from one squeeze to the next
   SCORING_WORK = 3000,
@@ -61,7 +62,8 @@ static void part_accesses(Search *search) {
       search->layout->begin > 1) {
     search->layout->begin--;
   }
-  for (unsigned n = 0; n < banks->count; n++) {
+  // Moving a few disturbs less; moving many gets further.
+  for (unsigned moves = banks->count >> placer_random(placer, 4); moves > 0; moves--) {
     placer_move(placer, banks->accesses[placer_random(placer, banks->count)].node);
   }
 }
@@ -75,7 +77,8 @@ static int steps_to_cut(const Search *search, int failures) {
 static double promise(const Search *search, Squeeze how, int failures) {
   Score score = search->score;
   if (how == PART_ACCESSES) {
-    if (failures == BANK_PATIENCE || score.stalls < 0.01 * search->layout->fabric.ii) return 0;
+    int patience = MIN(BANK_PATIENCE, (int)search->layout->problem->banks.count);
+    if (failures == patience || score.stalls < 0.01 * search->layout->fabric.ii) return 0;
     return score.stalls * search->limits.iterations / (STALL_SHARE * (1 + failures));
   }
   if (failures == PATIENCE) return 0;

@@ -211,7 +211,7 @@ double cost_typical(const Plan *plan, const Candidate *candidate) {
 unsigned cost_typical_iterations(const Plan *plan, const Candidate *candidate) {
   double iterations = ceil(sample_trips(plan, 1) / candidate->body->unroll) *
                       ceil(sample_rows(plan) / candidate->jam);
-  return (unsigned)fmax(1, fmin(iterations, MOST_ITERATIONS) / 2);
+  return (unsigned)fmax(1, fmin(iterations, MOST_ITERATIONS));
 }
 
 static double row_by_row(const Plan *nest, const Plan *row, double longest) {
@@ -245,7 +245,6 @@ bool cost_beats_rows(Plan *nest, const Plan *row) {
 // A counted loop that is turned away pays for a detour to the core's version. Near that count most
 // of the array's cycles are fixed and well known, so only the others need a margin.
 static bool beats_core(const Plan *plan, double trips, double rows) {
-
   double array = cost_on_array(plan, plan->chosen, trips, rows),
          core = core_cycles(plan, trips, rows);
   if (plan->region.resumes) return SAFETY * array < core;
