@@ -130,6 +130,16 @@ static bool are_alike(const Chain *one, const Chain *other) {
          one->kernel.length == other->kernel.length && one->stalls == other->stalls;
 }
 
+static bool stalls_matter(const Chain *chain) {
+  return chain->stalls * 100 >= TOLERATED_STALL_PERCENT * chain->kernel.phase.contexts;
+}
+
+// A run may be far longer than the typical one, so a few steps never pay for stalls that matter.
+static bool brings_stalls(const Chain *chain, const Chain *best) {
+  return chain->kernel.phase.contexts == best->kernel.phase.contexts && stalls_matter(chain) &&
+         !stalls_matter(best);
+}
+
 // Within a search stalls count half, since it pays for each small saving with a step that it cannot
 // win back. They count in full where the searches' results are compared.
 static unsigned searched_iterations(const Mapper *mapper) { return MAX(1, mapper->iterations / 2); }
@@ -159,6 +169,7 @@ static void attempt(Mapper *mapper, unsigned ii) {
   bool is_first = mapper->best.kernel.phase.contexts == 0;
   mapper->ties += are_alike(&chain, &mapper->best);
   if (!is_first && chain.cycles + result.statics >= mapper->best.cycles) return;
+  if (brings_stalls(&chain, &mapper->best)) return;
 
   Problem init = problem_of_init(problem->arena, problem->machine, mapper->graph, &statics);
   if (!map_transfer(mapper, init, &statics, &chain.init)) return;
@@ -220,19 +231,14 @@ static void refine(Mapper *mapper, unsigned failed, const Bounds *bounds) {
   }
 }
 
-static bool stalls_matter(const Mapper *mapper) {
-  const Chain *best = &mapper->best;
-  return best->stalls * 100 >= TOLERATED_STALL_PERCENT * best->kernel.phase.contexts;
-}
-
 // Where the accesses could take turns without a clash, or nearly, insists that they do. That is
 // much harder to route than a layout that only avoids clashes, so it comes last.
 static void forbid_clashes(Mapper *mapper, const Bounds *bounds) {
   unsigned ii = mapper->best.kernel.phase.contexts;
   if (bounds->clash_free_ii > ii + ii / 3) return;
   mapper->forbids_clashes = true;
-  for (int n = 0; n < CLASH_FREE_RETRIES && mapper->work < TOTAL_WORK && stalls_matter(mapper);
-       n++) {
+  for (int n = 0;
+       n < CLASH_FREE_RETRIES && mapper->work < TOTAL_WORK && stalls_matter(&mapper->best); n++) {
     attempt(mapper, ii);
   }
 }
@@ -341,6 +347,7 @@ Mapping mapper_polish(Arena *arena, const Machine *machine, const Graph *graph,
   // The figures to beat, without their words.
   mapper.best = (Chain){.kernel = {.phase.contexts = mapping->ii, .length = mapping->length},
                         .forbids_clashes = mapping->forbids_clashes,
+                        .stalls = mapping->stalls,
                         .cycles = mapping->init_steps + mapping->length + mapping->final_steps +
                                   (mapping->ii + mapping->stalls) * mapper.iterations};
   polish(&mapper, &bounds);

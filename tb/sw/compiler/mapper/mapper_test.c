@@ -191,3 +191,30 @@ Test(mapper, the_same_graph_gives_the_same_bits) {
                    one.config.contexts * machine_cells(&machine) * sizeof(ContextWord));
   arena_free(&arena);
 }
+
+// Copies one word of each of `count` arrays to another, so that they meet in the banks.
+static Graph copies(Arena *arena, unsigned count) {
+  Graph graph = {.repeat = REPEAT_COUNTED, .step = 1};
+  for (unsigned n = 0; n < count; n++) {
+    Operand word = add(arena, &graph, (GraphNode){OP_LW_STEP, {live_in(11 + n), constant(4)}});
+    add(arena, &graph, (GraphNode){OP_SW_STEP, {live_in(20 + n), constant(4), word}});
+  }
+  return graph;
+}
+
+// Polishing sees only the figures that it must beat. In so short a run, ten steps would pay for
+// many stalls.
+Test(mapper, polishing_shortens_a_mapping_but_not_at_the_price_of_stalls) {
+  Arena arena = {0};
+  Machine machine = machine_of(4, 4, 3, ~0ULL);
+  const MapperOptions brief = {.iterations = 1};
+  Graph graph = copies(&arena, 4);
+  Mapping slow;
+  cr_assert_null(mapper_map(&arena, &machine, &graph, &brief, &slow));
+  slow.length += 10;
+  cr_assert_gt(slow.stalls, 0.5);
+  cr_expect_lt(mapper_polish(&arena, &machine, &graph, &brief, &slow).length, slow.length);
+  slow.stalls = 0;
+  cr_expect_eq(mapper_polish(&arena, &machine, &graph, &brief, &slow).stalls, 0);
+  arena_free(&arena);
+}
