@@ -21,10 +21,13 @@ done
 mkdir -p build/sweep
 scripts/install/pack.sh sweep build/sweep/sweep.tar.gz
 cd build/sweep
-# Each job uses all the cores of its machine.
+# Each job uses all the cores of its machine. Sources are copied by content and dated now, so that
+# make rebuilds just what differs from the last sweep, whatever the archive's dates are.
 parallel --will-cite "$hosts" --jobs 1 --keep-order --halt soon,fail=1 --joblog jobs.log \
   --workdir . --basefile sweep.tar.gz \
-  'mkdir -p {} && tar -xzf sweep.tar.gz -C {} --strip-components 1 && {}/scripts/bench/point.sh {}' \
+  'rm -rf sweep && tar -xzf sweep.tar.gz &&
+   rsync --recursive --links --perms --checksum --delete --exclude /build sweep/ {} &&
+   {}/scripts/bench/point.sh {}' \
   ::: "$@" >kernels.txt
 
 awk '!($1 in luts) { shapes[++count] = $1 }
