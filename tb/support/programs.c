@@ -109,14 +109,13 @@ json_t *loop_in(json_t *loops, const char *function) {
     const char *name = json_string_value(json_object_get(loop, "function"));
     if (name && strcmp(name, function) == 0) return loop;
   }
-  cr_assert_fail("no loop in %s among %s", function, json_dumps(loops, JSON_ENCODE_ANY));
+  cr_assert_fail("no loop in %s among %s", function, text_of_json(loops));
   return NULL;
 }
 
 json_int_t number_at(json_t *object, const char *key) {
   json_t *value = json_object_get(object, key);
-  cr_assert(json_is_integer(value), "no integer \"%s\" in %s", key,
-            json_dumps(object, JSON_ENCODE_ANY));
+  cr_assert(json_is_integer(value), "no integer \"%s\" in %s", key, text_of_json(object));
   return json_integer_value(value);
 }
 

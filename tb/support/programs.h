@@ -28,6 +28,7 @@ const char *scratch_text(const char *name, const char *text); // writes it; retu
 const char *scratch_bytes(const char *name, const void *bytes, size_t count);
 const char *file_contents(const char *path, size_t *count); // NUL appended; count may be NULL
 const char *text_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
+const char *text_of_json(const json_t *json);
 
 // Commands, which may fail. `input` is the text for stdin, or NULL.
 const char *trefoil_path(void);

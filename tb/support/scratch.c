@@ -28,6 +28,13 @@ const char *text_of(const char *format, ...) {
   return kept;
 }
 
+const char *text_of_json(const json_t *json) {
+  char *dump = json_dumps(json, JSON_ENCODE_ANY);
+  const char *kept = arena_printf(&arena, "%s", dump ? dump : "nothing");
+  free(dump);
+  return kept;
+}
+
 ReportHook(PRE_ALL)(struct criterion_test_set *tests) {
   (void)tests;
   // A script's background job ignores this signal, and so would the programs that tests interrupt.

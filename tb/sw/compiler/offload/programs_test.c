@@ -59,7 +59,7 @@ Test(programs, interrupts_arrive_during_the_kernel_and_change_no_result) {
   const char *program = compile(WORDS(PROGRAMS "interrupted.c"));
   Outcome run = expect_hosts_result(program, WORDS(PROGRAMS "interrupted.c"));
   cr_expect_gt(strtol(run.err, NULL, 10), 20);
-  cr_expect(strstr(json_dumps(loop_in(remarks_of(program), "on_timer"), 0), "interrupt handler"));
+  cr_expect(strstr(text_of_json(loop_in(remarks_of(program), "on_timer")), "interrupt handler"));
 }
 
 Test(programs, fields_held_in_registers_stay_right_however_else_they_are_reached) {
@@ -81,7 +81,7 @@ Test(programs, scarce_sram_goes_to_the_hottest_loop) {
   const char *program = compile(WORDS(source));
   expect_hosts_result(program, WORDS(source));
   cr_expect(is_offloaded(program, "hot"));
-  cr_expect(strstr(json_dumps(remarks_of(program), 0), "share of the SRAM"));
+  cr_expect(strstr(text_of_json(remarks_of(program)), "share of the SRAM"));
 }
 
 Test(programs, a_trip_takes_what_the_last_one_stored_from_a_register) {

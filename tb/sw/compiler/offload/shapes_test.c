@@ -19,7 +19,7 @@ static json_t *expect_on_array(const char *element, const char *body) {
   cr_expect_str_eq(run.out, run_native(WORDS("-w", DRIVER, source), NULL).out);
   json_t *loops = json_object_get(run.stats, "loops");
   json_t *remark = loop_in(remarks_of(program), "shape");
-  cr_assert_gt(json_array_size(loops), 0, "%s", json_dumps(remark, 0));
+  cr_assert_gt(json_array_size(loops), 0, "%s", text_of_json(remark));
   cr_expect_gt(loop_counter(&run, "shape", "iterations"), 0);
   return remarks_of(program);
 }
@@ -28,7 +28,7 @@ static void expect_as_one_nest(const char *element, const char *body) {
   size_t index, nests = 0;
   json_t *remarks = expect_on_array(element, body), *remark;
   json_array_foreach(remarks, index, remark) nests += json_object_get(remark, "nest_line") != NULL;
-  cr_expect_gt(nests, 0, "%s", json_dumps(loop_in(remarks, "shape"), 0));
+  cr_expect_gt(nests, 0, "%s", text_of_json(loop_in(remarks, "shape")));
 }
 
 #define SHAPE(name, element, ...)                                                                  \
