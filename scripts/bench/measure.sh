@@ -1,7 +1,7 @@
 #!/bin/sh
 # Compiles a program and runs it on the RTL, leaving STEM.elf, .remarks, .stats, and the CPU time and
 # memory of both steps. STEM.out, the program's output, appears only if both succeed.
-# A stem named "model" runs on the golden model instead.
+# A stem named "model" runs on the golden model instead. A single .elf file is run as it is.
 #   measure.sh TREFOIL STEM [OPTIONS AND FILES FOR cc...] [-- ARGUMENTS...]
 set -eu
 trefoil=$1 stem=$2
@@ -21,7 +21,10 @@ compile() {
   usage "$stem.cc-usage" "$trefoil" cc --remarks="$stem.remarks" "$@" -o "$stem.elf"
 }
 
-compile "$@"
+case $1 in
+*.elf) cp "$1" "$stem.elf" ;;
+*) compile "$@" ;;
+esac
 while [ $# -gt 0 ] && [ "$1" != -- ]; do shift; done
 [ $# -eq 0 ] || shift
 set -- --max-cycles 500000000 --stats "$stem.stats" "$stem.elf" "$@"

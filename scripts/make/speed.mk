@@ -18,14 +18,8 @@ $(SPEED_REPORT): $(SPEED_OBJECTS) $(HOST_LIBRARY)
 MEASURE = @$(PROGRESS) "  RUN  $(@:$(SPEED)/%.out=%)"; \
           scripts/bench/measure.sh $(TREFOIL) $(@:.out=) $(1) || rm -f $@
 
-KERNEL_SOURCES := sw/bench/kernels/%.c $(HARNESS) $(HARNESS:.c=.h)
-KERNEL_NEEDS   := $(KERNEL_SOURCES) $(TREFOIL) $(RUNTIME_FILES)
-HARDWARE       := $(RTL_SOURCES) $(wildcard sim/rtl/*) $(MACHINE_STAMP)
-
-$(SPEED)/%/host.out: $(KERNEL_SOURCES)
-	@mkdir -p $(@D)
-	@$(HOST_CC) -O1 -funsigned-char -Isw/runtime/include $< $(HARNESS) -o $(@D)/host
-	@$(@D)/host >$@
+HARNESS_FILES := $(HARNESS) $(HARNESS:.c=.h)
+HARDWARE      := $(RTL_SOURCES) $(wildcard sim/rtl/*) $(MACHINE_STAMP)
 
 # What each variant gives to `trefoil cc`, and to the program.
 OPTIONS_no-offload   := --no-offload
@@ -34,24 +28,35 @@ OPTIONS_single-phase := --single-phase
 OPTIONS_one-copy     := --table-copies 1
 SHIFTED              := shifted-1 shifted-2 shifted-3
 
+# $(call kernel_rule,FOLDER OF RESULTS,SOURCES,VARIANT)
 define kernel_rule
-$(SPEED)/%/$(1).out: $(KERNEL_NEEDS)
-	$$(call MEASURE,$(OPTIONS_$(1)) $$< $(HARNESS) -- $(patsubst shifted-%,%,$(filter $(SHIFTED),$(1))))
+$(SPEED)/$(1)%/$(3).out: $(2) $(HARNESS_FILES) $(TREFOIL) $(RUNTIME_FILES)
+	$$(call MEASURE,$(OPTIONS_$(3)) $$< $(HARNESS) -- $(patsubst shifted-%,%,$(filter $(SHIFTED),$(3))))
 endef
-$(foreach variant,array no-offload single-phase one-copy $(SHIFTED),\
-  $(eval $(call kernel_rule,$(variant))))
 
 # The other compilers' code is timed again only when it or the hardware changes.
-$(SPEED)/%/clang.out: $(KERNEL_SOURCES) $(HARDWARE) | $(TREFOIL) $(RUNTIME_FILES)
-	@mkdir -p $(@D)
-	@$(LLVM_DIR)/bin/clang $(CORE_TARGET) -isystem $(PICOLIBC)/include -O3 -c $< -o $(@D)/clang.o
-	$(call MEASURE,--no-offload $(@D)/clang.o $(HARNESS))
+# $(call suite_rules,FOLDER OF RESULTS,SOURCES)
+define suite_rules
+$(foreach variant,array no-offload single-phase one-copy $(SHIFTED),\
+  $(eval $(call kernel_rule,$(1),$(2),$(variant))))
 
-$(SPEED)/%/gcc.out: $(KERNEL_SOURCES) $(HARDWARE) | $(TREFOIL) $(RUNTIME_FILES)
-	@mkdir -p $(@D)
+$(SPEED)/$(1)%/host.out: $(2) $(HARNESS_FILES)
+	@mkdir -p $$(@D)
+	@$(HOST_CC) -O1 -funsigned-char -Isw/runtime/include $$< $(HARNESS) -o $$(@D)/host
+	@$$(@D)/host >$$@
+
+$(SPEED)/$(1)%/clang.out: $(2) $(HARNESS_FILES) $(HARDWARE) | $(TREFOIL) $(RUNTIME_FILES)
+	@mkdir -p $$(@D)
+	@$(LLVM_DIR)/bin/clang $(CORE_TARGET) -isystem $(PICOLIBC)/include -O3 -c $$< -o $$(@D)/clang.o
+	$$(call MEASURE,--no-offload $$(@D)/clang.o $(HARNESS))
+
+$(SPEED)/$(1)%/gcc.out: $(2) $(HARNESS_FILES) $(HARDWARE) | $(TREFOIL) $(RUNTIME_FILES)
+	@mkdir -p $$(@D)
 	@riscv64-unknown-elf-gcc -march=rv32im -mabi=ilp32 -isystem $(PICOLIBC)/include -O3 \
-	  -funroll-loops -c $< -o $(@D)/gcc.o
-	$(call MEASURE,--no-offload $(@D)/gcc.o $(HARNESS))
+	  -funroll-loops -c $$< -o $$(@D)/gcc.o
+	$$(call MEASURE,--no-offload $$(@D)/gcc.o $(HARNESS))
+endef
+$(eval $(call suite_rules,,sw/bench/kernels/%.c))
 
 # $(call results,NAMES,VARIANTS)
 results = $(foreach name,$(1),$(foreach variant,$(2),$(SPEED)/$(name)/$(variant).out))

@@ -1,4 +1,5 @@
 #include "harness.h"
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <trefoil.h>
@@ -6,6 +7,7 @@
 static uint32_t data_state = 1, shift_state, checksum = 2166136261U;
 static uint64_t cycles;
 static uint32_t instructions;
+static bool odd_case;
 
 static uint32_t next(uint32_t *state) {
   *state ^= *state << 13;
@@ -14,7 +16,7 @@ static uint32_t next(uint32_t *state) {
 }
 
 static void *allocate(size_t count, size_t size) {
-  size_t shift = next(&shift_state) % 32 / size;
+  size_t shift = next(&shift_state) % 32 / size | odd_case;
   char *block = malloc((shift + count) * size);
   if (!block) abort();
   return block + shift * size;
@@ -38,6 +40,8 @@ void *bench_random(size_t count, size_t size, int32_t low, int32_t high) {
 
 void *bench_zeros(size_t count, size_t size) { return bench_random(count, size, 0, 0); }
 
+int bench_size(int usual, int odd) { return odd_case ? odd : usual; }
+
 uint8_t *bench_picture(int width, int height) {
   uint8_t *pixels = RANDOM(uint8_t, (size_t)(width * height), 0, 31);
   PREPARATION
@@ -55,6 +59,8 @@ void bench_check(const void *data, size_t bytes) {
   for (size_t i = 0; i < bytes; i++) hash = (hash ^ ((const uint8_t *)data)[i]) * 16777619U;
   checksum = hash;
 }
+
+void bench_multiply_adds(int count) { printf("multiply-adds %d\n", count); }
 
 static uint32_t retired(void) {
   uint32_t count = 0;
@@ -75,7 +81,8 @@ void bench_stop(void) {
 }
 
 int main(int argc, char **argv) {
-  if (argc > 1) shift_state = (uint32_t)strtoul(argv[1], NULL, 10) * 2654435761U;
+  odd_case = argc > 1 && argv[1][0] == 'o';
+  if (argc > 1) shift_state = ((uint32_t)strtoul(argv[1], NULL, 10) + odd_case) * 2654435761U;
   bench_case();
   printf("checksum %08lx\ncycles %lu, instructions %lu\n", (unsigned long)checksum,
          (unsigned long)cycles, (unsigned long)instructions);

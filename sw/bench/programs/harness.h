@@ -13,11 +13,18 @@ void *bench_random(size_t count, size_t size, int32_t low, int32_t high); // bot
 #define ZEROS(Type, count) ((Type *)bench_zeros(count, sizeof(Type)))
 #define RANDOM(Type, count, low, high) ((Type *)bench_random(count, sizeof(Type), low, high))
 
+// Given "odd" as its argument, the program takes the second size, and every array starts at an odd
+// element.
+int bench_size(int usual, int odd);
+
 // Smooth shapes with some noise, since neighbouring pixels of a photograph are alike.
 uint8_t *bench_picture(int width, int height);
 
 // Adds results to the checksum that is compared with the host's.
 void bench_check(const void *data, size_t bytes);
+
+// Says how much work the timed call does.
+void bench_multiply_adds(int count);
 
 // Times an expression. Calling through OPAQUE hides the sizes and addresses from the optimiser.
 void bench_start(void);

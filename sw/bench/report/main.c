@@ -13,7 +13,8 @@ static const struct {
     {"speed-ups", print_speed_ups}, {"programs", print_programs},
     {"figures", print_figures},     {"replication", print_replication},
     {"library", print_library},     {"floats", print_floats},
-    {"fast-math", print_fast_math},
+    {"fast-math", print_fast_math}, {"narrow", print_narrow},
+    {"products", print_products},
 };
 
 static bool print_section(Suite *suite, const char *name) {

@@ -19,6 +19,8 @@ static json_t *json_in(const Suite *suite, const char *stem, const char *extensi
 
 // A kernel's harness ends with a line of its own counts. Returns how many bytes come before it.
 static size_t take_counts(const char *output, size_t bytes, Result *result) {
+  const char *work = strstr(output, "multiply-adds ");
+  if (work) result->multiply_adds = strtod(work + strlen("multiply-adds "), NULL);
   char *line = strstr(output, "\ncycles "), *rest;
   if (!line) return bytes;
   result->cycles = strtod(line + strlen("\ncycles "), &rest);

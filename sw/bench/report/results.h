@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
   bool right;                  // it ran, and printed what the host's build printed
   double cycles, instructions; // of the timed call, or else of the whole program
+  double multiply_adds;        // of the timed call, if the program says
   json_t *stats, *remarks;
   Loop *loops;
   size_t loop_count;
