@@ -34,6 +34,16 @@ static void choose_features(Writer *writer) {
                           .entries = 16U << 2 * BELOW(3)};
 }
 
+// The table is as long as an array, so that a stream can end where memory does.
+static void make_narrow(Writer *writer) {
+  writer->is_narrow = true;
+  writer->has_look_ups = writer->has_histogram = writer->retypes = false;
+  writer->needs.max_trips = SHORT_TRIPS;
+  writer->needs.entry_bytes = 4;
+  writer->needs.entries = MAX_ENTRIES;
+  writer->needs.has_narrow_data = true;
+}
+
 static Arrays choose_arrays(Writer *writer) {
   static const Arrays kinds[] = {MAY_ALIAS, MAY_ALIAS, MAY_ALIAS, ONE_STRICT_TYPE, STRICT_TYPES,
                                  RESTRICT,  RESTRICT,  STATIC,    STATIC,          LOCAL};
@@ -147,22 +157,28 @@ static void add_setjmp(Writer *writer, Declarations *text) {
                      text->close);
 }
 
+static const char *write_any_loop(Writer *writer) {
+  if (writer->is_narrow) return write_narrow_loop(writer);
+  bool is_nest = !writer->retypes && writer->needs.max_trips == SHORT_TRIPS &&
+                 ONE_IN(writer->invites_overlap ? 8 : 3 - writer->has_floats);
+  return is_nest && !writer->invites_overlap && ONE_IN(6) ? write_signal_loop(writer)
+         : is_nest    ? (ONE_IN(7) ? write_unrolled_nest : write_nest)(writer)
+         : ONE_IN(14) ? write_idiom_loop(writer)
+         : ONE_IN(12) ? write_arithmetic_loop(writer)
+         : ONE_IN(40) ? write_straight_code(writer)
+                      : write_loop(writer);
+}
+
 const char *write_function(Writer *writer, uint32_t seed) {
   choose_features(writer);
+  if (ONE_IN(writer->settings->narrow_period)) make_narrow(writer);
   Arrays arrays = choose_arrays(writer);
   Declarations text = declare_arrays(writer, arrays);
   if (writer->has_setjmp) add_setjmp(writer, &text);
   const char *callee = writer->has_callee ? write_callee(writer, seed) : "";
   const char *extras = declare_extras(writer);
 
-  bool is_nest = !writer->retypes && writer->needs.max_trips == SHORT_TRIPS &&
-                 ONE_IN(writer->invites_overlap ? 8 : 3 - writer->has_floats);
-  const char *loop = is_nest && !writer->invites_overlap && ONE_IN(6) ? write_signal_loop(writer)
-                     : is_nest    ? (ONE_IN(7) ? write_unrolled_nest : write_nest)(writer)
-                     : ONE_IN(14) ? write_idiom_loop(writer)
-                     : ONE_IN(12) ? write_arithmetic_loop(writer)
-                     : ONE_IN(40) ? write_straight_code(writer)
-                                  : write_loop(writer);
+  const char *loop = write_any_loop(writer);
   loop = TEXT("{\n%s  p = c;\n  const u8 *maybe = x & 8 ? (const u8 *)a : 0;\n  %s\n%s  }",
               text.scope_open, loop, text.scope_close);
   const char *work = write_surroundings(writer, loop);

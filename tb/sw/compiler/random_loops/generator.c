@@ -5,9 +5,9 @@
 static const char *trial(Writer *writer, uint32_t seed, const char *function) {
   Needs needs = writer->needs;
   if (!strstr(function, "list[")) needs.list_bytes = 0; // which spares the driver its making
-  return TEXT("  {%u, loop_%u, {%d, %u, %u, %u, %u, %u, %u}},\n", seed, seed, needs.max_trips,
+  return TEXT("  {%u, loop_%u, {%d, %u, %u, %u, %u, %u, %u, %u}},\n", seed, seed, needs.max_trips,
               needs.overlapping, needs.is_static, needs.list_bytes, needs.entry_bytes,
-              needs.entries, needs.limit);
+              needs.entries, needs.limit, needs.has_narrow_data);
 }
 
 const char *random_loops_program(Arena *arena, uint32_t first, uint32_t end) {

@@ -2,7 +2,9 @@
 //   SEED=1234 LOOPS=1          tries these seeds; without LOOPS, a few seeds of many programs
 //   PART=2 PARTS=4             takes only every fourth program, from the second
 //   FLOAT_PERIOD=1             gives every function floats
+//   NARROW_PERIOD=1            gives every function a loop over 8- and 16-bit data
 //   TOOL=/opt/bin/trefoil      tests another build; CHECK_LOOPS=0 if it has no --check-loops
+//   RTL_TOOL=build/bin/trefoil runs on that one's RTL, if TOOL is for a machine with fewer features
 #include "tb/support/dice.h"
 #include "tb/support/programs.h"
 #include "tb/sw/compiler/random_loops/settings.h"
@@ -17,17 +19,24 @@ enum { SAMPLED_PROGRAMS = 11, SAMPLED_SEEDS = 20, SEEDS_BETWEEN_REPORTS = 1000 }
 enum { SEEDS_ON_RTL = 1 };
 
 static void print_progress(const Trials *trials, uint32_t seed) {
+  const char *features = "";
+  for (unsigned k = 0; k < PACKED_FEATURES; k++)
+    features = text_of("%s%s%s %u", features, k ? ", " : "", packed_features[k], trials->with[k]);
   fprintf(stderr,
-          "Random C loops below seed %u: %u tried, %u on the array, %u on the RTL, %u failed\n",
-          seed, trials->tried, trials->on_array, trials->on_rtl, trials->failed);
+          "Random C loops below seed %u: %u tried, %u on the array, %u packed (%s), %u on the RTL, "
+          "%u failed\n",
+          seed, trials->tried, trials->on_array, trials->packed, features, trials->on_rtl,
+          trials->failed);
 }
 
 Test(random_c, loops_match_the_host_and_half_of_them_run_on_the_array) {
   uint32_t first = test_setting("SEED", 1), count = test_setting("LOOPS", 0);
   uint32_t part = test_setting("PART", 1), parts = test_setting("PARTS", 1);
   uint32_t end = first + (count ? count : SAMPLED_PROGRAMS * SEEDS_IN_A_PROGRAM);
-  const char *tool = getenv("TOOL");
-  Trials trials = {tool ? tool : trefoil_path(), .checks_loops = test_setting("CHECK_LOOPS", 1)};
+  const char *tool = getenv("TOOL") ? getenv("TOOL") : trefoil_path(),
+             *rtl_tool = getenv("RTL_TOOL");
+  Trials trials = {tool, rtl_tool ? rtl_tool : tool,
+                   .checks_loops = test_setting("CHECK_LOOPS", 1)};
 
   for (uint32_t seed = first, next; seed < end; seed = next) {
     uint32_t program = settings_program_of(seed), before = trials.tried;

@@ -4,7 +4,7 @@
 // A verifier holds every mapping to its graph, and full ones take ten times as long.
 enum { FULL_MAPPING_PERIOD = 128 };
 
-enum { FLOAT_PERIOD = 5 };
+enum { FLOAT_PERIOD = 5, NARROW_PERIOD = 4 };
 
 Settings settings_for(Arena *arena, uint32_t seed) {
   uint32_t program = settings_program_of(seed);
@@ -34,6 +34,7 @@ Settings settings_for(Arena *arena, uint32_t seed) {
     WORDS_ADD(arena, flags, dice_one_in(&dice, 2) ? "-DTICKING" : "-DBUSY_HANDLER");
   if (dice_one_in(&dice, 4)) WORDS_ADD(arena, flags, "-DSCARCE_SRAM");
   settings.float_period = test_setting("FLOAT_PERIOD", FLOAT_PERIOD);
+  settings.narrow_period = test_setting("NARROW_PERIOD", NARROW_PERIOD);
   settings.relaxes_floats = dice_one_in(&dice, 3);
   static const char *const relaxations[] = {"-ffast-math", "-fassociative-math",
                                             "-ffp-contract=fast", "-ffp-contract=on"};

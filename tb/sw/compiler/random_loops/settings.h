@@ -11,6 +11,7 @@ typedef struct {
   bool wraps, ignores_types; // -fwrapv, -fno-strict-aliasing
   bool relaxes_floats;       // such as -ffast-math
   unsigned float_period;     // one function in so many has floats
+  unsigned narrow_period;    // likewise, a loop over 8- and 16-bit data
   WordList language_flags;   // for both compilers
   WordList trefoil_flags;
 } Settings;

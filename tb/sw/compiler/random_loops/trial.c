@@ -1,4 +1,5 @@
 #include "tb/sw/compiler/random_loops/trial.h"
+#include "sim/program/program.h"
 #include "tb/support/programs.h"
 #include "tb/sw/compiler/random_loops/generator.h"
 #include "tb/sw/compiler/random_loops/settings.h"
@@ -11,6 +12,8 @@
 // Trying the remarks' advice takes half as long again as compiling.
 enum { ADVICE_PERIOD = 8 };
 
+const char *const packed_features[] = {"unaligned", "packed", "shuffle", "dot", "sad", "saturate"};
+
 typedef struct {
   Trials *trials;
   Arena arena;
@@ -19,6 +22,7 @@ typedef struct {
   const char *source, *program;
   const char *wanted[SEEDS_IN_A_PROGRAM]; // where each seed's line begins in the host's output
   bool ran_on_array[SEEDS_IN_A_PROGRAM];
+  unsigned features[SEEDS_IN_A_PROGRAM]; // bit n: one of those loops uses packed_features[n]
 } Batch;
 
 static size_t line_length(const char *text) { return strcspn(text, "\n"); }
@@ -37,9 +41,9 @@ static void report(Batch *batch, uint32_t first, uint32_t end, const char *what,
 
 // A tool that hangs is killed, and fails one seed rather than stopping the soak. The seconds are
 // those of the processor, so a busy host changes nothing.
-static WordList tool_within(Batch *batch, const char *seconds) {
+static WordList tool_within(Batch *batch, const char *tool, const char *seconds) {
   WordList words = {0};
-  WORDS_ADD(&batch->arena, &words, "prlimit", text_of("--cpu=%s", seconds), batch->trials->tool);
+  WORDS_ADD(&batch->arena, &words, "prlimit", text_of("--cpu=%s", seconds), tool);
   return words;
 }
 
@@ -47,7 +51,7 @@ static Outcome build(Batch *batch) {
   batch->source =
       scratch_text("loops.c", random_loops_program(&batch->arena, batch->first, batch->end));
   batch->program = scratch_path("loops");
-  WordList words = tool_within(batch, "600");
+  WordList words = tool_within(batch, batch->trials->tool, "600");
   WORDS_ADD(&batch->arena, &words, "cc", batch->source, "-o", batch->program);
   if (settings_program_of(batch->first) % ADVICE_PERIOD == 0)
     WORDS_ADD(&batch->arena, &words, text_of("--remarks=%s", scratch_path("remarks")));
@@ -82,14 +86,33 @@ static bool ask_host(Batch *batch) {
   return true;
 }
 
+static unsigned features_of_loop(Arena *arena, const Program *program, const json_t *loop) {
+  const Machine *machine = &program->machine;
+  LoopConfig config = {.words = arena_alloc(arena, sizeof(ContextWord) * machine->contexts *
+                                                       machine_cells(machine))};
+  const char *fault = program_loop_config(program, program_loop_image(program, loop), &config);
+  cr_assert_null(fault, "%s", fault);
+  FeatureSet used = {0};
+  feature_set_add_loop(&used, machine, &config);
+  unsigned features = 0;
+  for (unsigned n = 0; n < PACKED_FEATURES; n++)
+    if (feature_set_cells(&used, packed_features[n])) features |= 1U << n;
+  return features;
+}
+
 static void note_loops_on_array(Batch *batch, const char *path) {
+  Program program = {0};
+  cr_assert_null(program_open(&program, batch->program));
   json_t *stats = json_load_file(path, 0, NULL), *loop;
   size_t index;
   json_array_foreach(json_object_get(stats, "loops"), index, loop) {
     const char *name = json_string_value(json_object_get(loop, "function"));
-    if (name && strncmp(name, "loop_", strlen("loop_")) == 0)
-      batch->ran_on_array[strtoul(name + strlen("loop_"), NULL, 10) - batch->first] = true;
+    if (!name || strncmp(name, "loop_", strlen("loop_")) != 0) continue;
+    size_t n = strtoul(name + strlen("loop_"), NULL, 10) - batch->first;
+    batch->ran_on_array[n] = true;
+    batch->features[n] |= features_of_loop(&batch->arena, &program, loop);
   }
+  program_close(&program);
   json_decref(stats);
   unlink(path);
 }
@@ -97,7 +120,8 @@ static void note_loops_on_array(Batch *batch, const char *path) {
 // Returns the seed after the last one that it tried, since a fault ends the run.
 static uint32_t run(Batch *batch, Engine engine, uint32_t first, uint32_t end) {
   const char *stats = scratch_path("stats");
-  WordList words = tool_within(batch, "20");
+  WordList words =
+      tool_within(batch, engine == ON_RTL ? batch->trials->rtl_tool : batch->trials->tool, "20");
   WORDS_ADD(&batch->arena, &words, "run", "--stats", stats, "--max-cycles",
             text_of("%u", 10000000 + 1000000 * (end - first)));
   if (engine == ON_MODEL) WORDS_ADD(&batch->arena, &words, "--model");
@@ -144,7 +168,11 @@ static void compare(Batch *batch, unsigned on_rtl) {
   for (uint32_t seed = batch->first; seed < rtl_end;) seed = run(batch, ON_RTL, seed, rtl_end);
   trials->tried += batch->end - batch->first;
   trials->on_rtl += rtl_end - batch->first;
-  for (unsigned n = 0; n < SEEDS_IN_A_PROGRAM; n++) trials->on_array += batch->ran_on_array[n];
+  for (unsigned n = 0; n < SEEDS_IN_A_PROGRAM; n++) {
+    trials->on_array += batch->ran_on_array[n];
+    trials->packed += batch->features[n] != 0;
+    for (unsigned k = 0; k < PACKED_FEATURES; k++) trials->with[k] += batch->features[n] >> k & 1;
+  }
 }
 
 void trials_run(Trials *trials, uint32_t first, uint32_t end, unsigned on_rtl) {

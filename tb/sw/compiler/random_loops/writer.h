@@ -33,6 +33,7 @@ typedef struct {
   unsigned variables, keys;
   bool loads, stores, has_exits, has_wide_values, has_setjmp, has_callee;
   bool has_look_ups, has_histogram, retypes, has_null_pointers, has_paths, has_floats;
+  bool is_narrow; // its loop is one of narrow.h
   bool
       invites_overlap; // the loop is sure to run, touches known objects only, and has work after it
 
@@ -90,6 +91,9 @@ const char *write_straight_code(Writer *writer);
 const char *write_meeting(Writer *writer);
 // signals.c
 const char *write_signal_loop(Writer *writer);
+
+// narrow.c
+const char *write_narrow_loop(Writer *writer);
 
 // idioms.c
 const char *write_unrolled_nest(Writer *writer);

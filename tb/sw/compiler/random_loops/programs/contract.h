@@ -27,4 +27,5 @@ typedef struct {
   unsigned is_static;   // a, b and c lie in static_a, static_b and static_c
   unsigned list_bytes, entry_bytes, entries; // of the list's and the table's elements; 0 if unused
   Limit limit;
+  unsigned has_narrow_data; // rich in the extremes of bytes and halves
 } Needs;

@@ -4,6 +4,7 @@
 #pragma once
 #include "floats.h"
 #include "machine.h"
+#include "quantised.h"
 #include <setjmp.h>
 #include <stdio.h>
 #include <trefoil.h>
@@ -54,15 +55,26 @@ static u32 any_value(void) {
   return word & masks[word >> 29];
 }
 
+// Bytes or halves at and beside the ends of their ranges, in runs, so that extremes meet.
+static u32 any_narrow_value(u32 before) {
+  u32 kind = any_word() >> 29, word = any_word(), beside = word >> 1 & word >> 2;
+  if (kind < 2) return before;
+  if (kind == 2) return (word & 0x80808080 | (word & 0x01010101) * 0x7f) ^ beside & 0x01010101;
+  if (kind == 3) return (word & 0x80008000 | (word & 0x00010001) * 0x7fff) ^ beside & 0x00010001;
+  return kind == 4 ? word & 0x80008000 : word;
+}
+
 // Times the size of an element, most of these wrap to a small number.
 static s32 any_huge(int n) {
   u32 word = any_word();
   return word % 4 ? (s32)(0x40000000 >> word % 3) + n / (1 + (int)(word >> 30)) : INT32_MAX;
 }
 
-__attribute__((noinline)) static void fill(u32 *words, int count) {
+__attribute__((noinline)) static void fill(u32 *words, int count, const Needs *needs) {
+  u32 word = 0;
   TREFOIL_NO_OFFLOAD
-  for (int i = 0; i < count; i++) words[i] = any_value();
+  for (int i = 0; i < count; i++)
+    words[i] = word = needs->has_narrow_data ? any_narrow_value(word) : any_value();
 }
 
 __attribute__((noinline)) static u32 digest_of(u32 digest, const u32 *words, int count) {
@@ -136,12 +148,12 @@ __attribute__((noinline)) static u32 run_trial(const Trial *trial) {
   TREFOIL_NO_OFFLOAD
   for (int k = 0; k < REGIONS; k++) {
     if (!needs->is_static || !regions[k]) regions[k] = heap_regions + k * extras.words;
-    fill(regions[k], extras.words);
+    fill(regions[k], extras.words, needs);
   }
-  fill(extras.keys, MAX_KEYS);
+  fill(extras.keys, MAX_KEYS, needs);
   u32 table_edge = any_word() % EDGES, table_words = needs->entries * needs->entry_bytes / 4;
   u32 *table = (u32 *)edge(table_edge) - table_words;
-  fill(table, (int)table_words);
+  fill(table, (int)table_words, needs);
   extras.table = table;
 
   u32 digest = 0;
