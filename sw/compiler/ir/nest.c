@@ -29,6 +29,7 @@ Nest *nest_create_like(const Nest *model) {
   nest->trip_loop = model->trip_loop;
   nest->unroll = model->unroll;
   nest->jam = model->jam;
+  nest->last_group = model->last_group;
   nest->loc = model->loc;
   return nest;
 }

@@ -198,6 +198,8 @@ typedef struct {
   bool is_kernel;
   unsigned row_loop, trip_loop; // of a kernel; the first is 0 if there is only one row
   unsigned unroll, jam;         // trips in an iteration, and rows side by side
+  // If not NULL, the rows' counter gives a group's first row: it steps by `jam`, and stops here.
+  Term last_group;
 
   unsigned open_loop; // takes new statements
   SrcLoc loc;         // is given to new expressions

@@ -34,6 +34,7 @@ const Field KERNEL_FIELDS[] = {
     {"rows", FIELD_LOOP, offsetof(Nest, row_loop)},
     {"unroll", FIELD_NUMBER, offsetof(Nest, unroll)},
     {"jam", FIELD_NUMBER, offsetof(Nest, jam)},
+    {"last_group", FIELD_TERM, offsetof(Nest, last_group)},
     {0},
 };
 

@@ -29,7 +29,7 @@ static void allow_for_idle_rows(Version *version, uint32_t fewest) {
   uint32_t rows = version->chosen->kernel->jam + 1;
   if (rows == 2) return;
   uint32_t total = rows * first_win(version, NULL, rows);
-  version->min_rows = fewest;
+  if (fewest > version->min_rows) version->min_rows = fewest;
   if (total > version->min_total) version->min_total = total;
 }
 
@@ -37,7 +37,9 @@ static bool set_break_even(Version *version, const Version *rival) {
   const Loop *loop = version_inner_loop(version), *row_loop = version_row_loop(version);
   bool knows_rows = !row_loop || !row_loop->trips->part_count;
   uint32_t rows = row_loop && knows_rows ? row_loop->trips->constant : 1;
+  const Nest *kernel = version->chosen->kernel;
   version->min_trips = version->min_total = 1;
+  version->min_rows = kernel->last_group && !knows_rows ? kernel->jam : 0;
   if (!loop->trips->part_count && !nest_has_exits(version->tree)) {
     uint32_t trips = loop->trips->constant;
     while (!knows_rows && rows < MAX_BREAK_EVEN && !pays(version, rival, trips, rows)) rows++;
@@ -47,7 +49,7 @@ static bool set_break_even(Version *version, const Version *rival) {
   version->min_trips = first_win(version, rival, knows_rows ? rows : MAX_BREAK_EVEN);
   if (!knows_rows) {
     // A few rows side by side cost what one does.
-    while (rows < version->chosen->kernel->jam && !first_win(version, rival, rows)) rows++;
+    while (rows < kernel->jam && !first_win(version, rival, rows)) rows++;
     version->min_total = rows * first_win(version, rival, rows);
     if (version->tree->floats && version->min_total) allow_for_idle_rows(version, rows);
   }

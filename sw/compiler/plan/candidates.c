@@ -1,4 +1,5 @@
 #include "compiler/plan/candidates.h"
+#include "compiler/analysis/products.h"
 #include "compiler/plan/cost.h"
 #include "compiler/plan/memo.h"
 #include "compiler/select/orders.h"
@@ -104,8 +105,15 @@ static Refusal add_unrollings(Trace trace, Version *version) {
   return refusal;
 }
 
+// Rows that slide need a second version for short nests, which only sums of products repay.
+static bool slides(const Nest *tree) {
+  return products_element_bytes(tree, nest_innermost(tree)) && jam_may_slide(tree);
+}
+
 static Trace flattened(Trace trace, unsigned jam) {
-  if (jam > 1) trace_after(&trace, PASS_JAM, jam_rows(trace.nest, jam));
+  if (jam > 1 && !trace_after(&trace, PASS_JAM,
+                              (slides(trace.nest) ? jam_sliding : jam_rows)(trace.nest, jam)))
+    trace.refusal.reason = "it has too few rows";
   if (!trace.refusal.reason) trace_after(&trace, PASS_ROWS, rows_flatten(trace.nest));
   if (!trace.refusal.reason) trace_after(&trace, PASS_REASSOCIATE, reassociate(trace.nest));
   return trace;

@@ -96,13 +96,13 @@ static void add_compounds(const Planner *planner, Site *site) {
       holds_forced_loop(site))
     return;
   CompoundShape shapes[MAX_COMPOUND_SHAPES];
-  for (unsigned i = compound_shapes_of(site, shapes); i--;) {
+  for (unsigned i = compound_shapes_of(planner->machine, site, shapes); i--;) {
     Refusal refusal;
     Version *version = compound_version_derive(planner, site, shapes[i], &refusal);
     if (version) refusal = judge(planner, version);
     if (!refusal.reason)
       insert_alternative(planner, site, version);
-    else if (site->nest->loop_count > 3)
+    else if (site->nest->loop_count > 3 && shapes[i].order != ORDER_BLOCKED)
       site->refusal = refusal;
   }
 }
@@ -232,11 +232,17 @@ static bool has_guard(const Nest *tree, GuardKind kind) {
   return false;
 }
 
+static bool needs_full_group(const Version *version) {
+  if (version->compound) version = compound_version_kernel_of(version, version->inner);
+  Term last_group = version ? version->chosen->kernel->last_group : NULL;
+  return last_group && last_group->part_count;
+}
+
 // Whether the core may well end up running the outer loop.
 static bool may_give_way(const Version *version) {
   const Nest *tree = version->tree;
   return tree->dependences->is_doubtful || version->max_row || version->may_be_idle ||
-         version->is_reordered ||
+         version->is_reordered || needs_full_group(version) ||
          (version_inner_loop(version)->ragged.stride && has_guard(tree, GUARD_COUNT));
 }
 

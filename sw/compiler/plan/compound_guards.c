@@ -141,6 +141,14 @@ static bool require_counts(const Variation *variation, const Version *kernel, Ne
   return true;
 }
 
+static bool require_full_group(const Variation *variation, const Version *kernel, Nest *whole) {
+  const Nest *flat = kernel->chosen->kernel;
+  if (!flat->last_group) return true;
+  Term holds =
+      variation_always(variation, term_with(EXPR_GEU, version_row_loop(kernel)->trips, flat->jam));
+  return holds && nest_add_guard(whole, GUARD_ENTRY, holds);
+}
+
 static Term in_first_trip(const Variation *variation, Term term) {
   for (unsigned loop = 0; loop < variation->tree->loop_count; loop++)
     if (variation->counters[loop])
@@ -166,7 +174,7 @@ static bool require_kernel(const Variation *variation, const Version *kernel, Ne
     if (!plausible_condition(whole, always)) return false;
     dependences->is_doubtful |= plausible_failure(whole, always);
   }
-  return require_counts(variation, kernel, whole);
+  return require_full_group(variation, kernel, whole) && require_counts(variation, kernel, whole);
 }
 
 bool compound_guards_add(const Version *version, Nest *whole, Dependences *dependences) {

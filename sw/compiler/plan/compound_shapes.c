@@ -1,4 +1,5 @@
 #include "compiler/plan/compound_shapes.h"
+#include "compiler/analysis/products.h"
 #include "compiler/transform/short_loop.h"
 #include "compiler/tuning/tuning.h"
 
@@ -38,7 +39,45 @@ static bool has_work_ahead_of_a_loop(const Nest *nest, uint64_t kept) {
   return false;
 }
 
-unsigned compound_shapes_of(const Site *site, CompoundShape shapes[MAX_COMPOUND_SHAPES]) {
+// A known number of rows is shared out evenly among as many bundles as come nearest to `wanted`.
+static unsigned even_share(const Loop *loop, unsigned wanted) {
+  if (!loop->trips || loop->trips->part_count) return wanted;
+  unsigned rows = loop->trips->constant, bundles = (rows + wanted / 2) / wanted;
+  return bundles ? (rows + bundles - 1) / bundles : rows;
+}
+
+static unsigned add_blocked(const Nest *nest, uint64_t kept, unsigned loop, unsigned rows,
+                            CompoundShape *shapes) {
+  CompoundShape shape = {kept, .order = ORDER_BLOCKED, .blocked_loop = loop};
+  for (unsigned outer = loop; outer; outer = nest->loops[outer].parent)
+    shape.control |= 1ULL << outer;
+  unsigned count = 0;
+  for (unsigned wanted = rows / 2; wanted <= rows; wanted *= 2) {
+    shape.blocked_rows = even_share(&nest->loops[loop], wanted);
+    if (shape.blocked_rows > 1 && (!count || shape.blocked_rows != shapes->blocked_rows))
+      shapes[count++] = shape;
+  }
+  return count;
+}
+
+// Either the loop round a sum is blocked, and glue finishes its rows; or the kernel jams that loop,
+// and the next one out gives the block its second side. Only packed sums are short enough for the
+// first to pay.
+static unsigned add_blocks(const Machine *machine, const Nest *nest, uint64_t kept, unsigned inner,
+                           CompoundShape *shapes) {
+  unsigned bytes = products_element_bytes(nest, inner), rows = nest->loops[inner].parent, count = 0;
+  while (bytes && rows && products_are_carried(nest, rows)) rows = nest->loops[rows].parent;
+  if (!bytes || !rows) return 0;
+  if (bytes < 4 && machine_cells_that_do(machine, OP_MULADD))
+    count += add_blocked(nest, kept, rows, MAX_BLOCK_LINE, shapes);
+  unsigned outer = nest->loops[rows].parent;
+  if (outer && rows == nest->loops[inner].parent)
+    count += add_blocked(nest, kept, outer, MAX_BLOCK_SIDE, shapes + count);
+  return count;
+}
+
+unsigned compound_shapes_of(const Machine *machine, const Site *site,
+                            CompoundShape shapes[MAX_COMPOUND_SHAPES]) {
   const Nest *nest = site->nest;
   unsigned root = nest_outermost(nest), loop = root, children, child;
   uint64_t kept = 1ULL << root, control = 0;
@@ -57,8 +96,8 @@ unsigned compound_shapes_of(const Site *site, CompoundShape shapes[MAX_COMPOUND_
   // Only a float's latency repays the guards of these.
   if (nest->floats && !children)
     shapes[count++] = (CompoundShape){kept, shapes[1].control ? shapes[1].control : control,
-                                      ORDER_SAMPLES_INNERMOST};
+                                      .order = ORDER_SAMPLES_INNERMOST};
   if (nest->floats && children && control == 1ULL << root)
-    shapes[count++] = (CompoundShape){kept, control, ORDER_BUNDLED};
-  return count;
+    shapes[count++] = (CompoundShape){kept, control, .order = ORDER_BUNDLED};
+  return children ? count : count + add_blocks(machine, nest, kept, loop, shapes + count);
 }

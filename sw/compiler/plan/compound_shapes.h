@@ -3,7 +3,8 @@
 #pragma once
 #include "compiler/plan/compound_version.h"
 
-enum { MAX_COMPOUND_SHAPES = 4 };
+enum { MAX_COMPOUND_SHAPES = 8 };
 
 // Needs the loops inside the site estimated. Returns how many there are.
-unsigned compound_shapes_of(const Site *site, CompoundShape shapes[MAX_COMPOUND_SHAPES]);
+unsigned compound_shapes_of(const Machine *machine, const Site *site,
+                            CompoundShape shapes[MAX_COMPOUND_SHAPES]);

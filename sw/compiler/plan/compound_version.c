@@ -16,7 +16,7 @@ static double iterations_of(const Version *kernel, const Candidate *candidate, i
 }
 
 static double cycles_of(const Version *kernel, const Candidate *candidate, int scenario) {
-  return candidate->mapping.length - candidate->mapping.ii +
+  return (double)candidate->mapping.length - candidate->mapping.ii +
          iterations_of(kernel, candidate, scenario) * candidate->iteration_cycles;
 }
 
@@ -213,13 +213,25 @@ static Version *busiest_kernel(const CompoundPlan *plan) {
   return busiest;
 }
 
+// The kernel of a blocked tree has as many of the loops inside as it can take.
+static uint64_t control_of(const Nest *tree, CompoundShape shape) {
+  if (shape.order != ORDER_BLOCKED) return shape.control;
+  unsigned rows = tree->loops[nest_innermost(tree)].parent;
+  if (tree->loops[nest_innermost(tree)].begin->in[LOOP_ENTERED]) shape.control |= 1ULL << rows;
+  for (unsigned loop = tree->loops[rows].parent; loop; loop = tree->loops[loop].parent)
+    shape.control |= 1ULL << loop;
+  return shape.control;
+}
+
 Version *compound_version_derive(const Planner *planner, Site *site, CompoundShape shape,
                                  Refusal *refusal) {
   CompoundPlan *plan = ARENA_NEW(planner->arena, CompoundPlan, 1);
-  const Nest *tree = derive_counted(planner, site, shape.kept, shape.order, refusal);
+  const Nest *tree = derive_counted(planner, site, shape, refusal);
   if (!tree) return NULL;
-  plan->outline =
-      tree->loops[nest_outermost(tree)].resumes ? NULL : outline_loops(tree, shape.control);
+  plan->bundled_rows = shape.order == ORDER_BUNDLED ? BUNDLED_ROWS : shape.blocked_rows;
+  plan->outline = tree->loops[nest_outermost(tree)].resumes
+                      ? NULL
+                      : outline_loops(tree, control_of(tree, shape));
   *refusal = plan->outline ? derive_kernels(planner, site, plan)
                            : (Refusal){"the trips of its outer loops cannot be counted beforehand"};
   if (refusal->reason) return NULL;
@@ -235,7 +247,7 @@ Version *compound_version_derive(const Planner *planner, Site *site, CompoundSha
                        .candidate_count = 1,
                        .min_trips = 1,
                        .min_total = 1};
-  version->is_reordered = shape.order == ORDER_SAMPLES_INNERMOST || shape.order == ORDER_BUNDLED;
+  version->is_reordered = shape.order == ORDER_SAMPLES_INNERMOST || plan->bundled_rows;
   version->has_few_rows = shape.order == ORDER_SAMPLES_INNERMOST &&
                           tree->loops[tree->loops[nest_innermost(tree)].parent].trips->part_count;
   version->chosen = version->candidates = as_one_candidate(planner, plan);

@@ -6,16 +6,10 @@
 #include "compiler/plan/plan.h"
 #include "compiler/select/glue.h"
 
-// With a bit for each loop of the site's nest.
-typedef struct {
-  uint64_t kept;    // all others are unrolled fully
-  uint64_t control; // the kept loops that glue runs
-  TreeOrder order;
-} CompoundShape;
-
 struct CompoundPlan {
   const Outline *outline;
-  Version **kernels; // one for each outlined loop
+  unsigned bundled_rows; // that a trip of the chain makes side by side, or 0
+  Version **kernels;     // one for each outlined loop
   Glued glued;
   Mapping *parts;
   double array_cycles[SCENARIOS], core_cycles[SCENARIOS]; // of a start

@@ -10,6 +10,7 @@
 #include "compiler/transform/chains.h"
 #include "compiler/transform/clip.h"
 #include "compiler/transform/coalesce.h"
+#include "compiler/transform/collapse.h"
 #include "compiler/transform/count.h"
 #include "compiler/transform/distribute.h"
 #include "compiler/transform/filters.h"
@@ -215,27 +216,43 @@ Version *derive_version(const Planner *planner, Site *site, Recipe recipe, Refus
   return finish(&trace, version, refusal);
 }
 
-static void reorder(Trace *trace, TreeOrder order) {
+// The loops over a window lose their tests, and then run as one where they can.
+static void count_shape(Trace *trace, const KeptLoads *kept, CompoundShape shape) {
+  count_all_loops(trace, kept);
+  if (shape.order == ORDER_BLOCKED) {
+    while (trace_after(trace, PASS_CLIP, clip_any_loop(trace->nest))) count_all_loops(trace, kept);
+    while (trace->nest->loops[nest_innermost(trace->nest)].parent != shape.blocked_loop &&
+           trace_after(trace, PASS_COLLAPSE, collapse_loops(trace->nest))) {
+    }
+  }
+  finish_counts(trace, false);
+}
+
+static void reorder(Trace *trace, CompoundShape shape) {
   const Nest *tree = trace->nest;
+  TreeOrder order = trace->refusal.reason ? ORDER_AS_WRITTEN : shape.order;
   trace_after(trace, PASS_DISTRIBUTE, order == ORDER_DISTRIBUTED ? distribute_loop(tree) : NULL);
   trace_after(trace, PASS_FILTERS,
               order == ORDER_SAMPLES_INNERMOST ? filters_sink_samples(tree) : NULL);
-  trace_after(trace, PASS_BUNDLE, order == ORDER_BUNDLED ? bundle_rows(tree, BUNDLED_ROWS) : NULL);
+  const Nest *bundled = order == ORDER_BUNDLED ? bundle_rows(tree, BUNDLED_ROWS) : NULL;
+  if (order == ORDER_BLOCKED)
+    bundled = bundle_for_reuse(tree, shape.blocked_loop, shape.blocked_rows);
+  trace_after(trace, PASS_BUNDLE, bundled);
   if (order != ORDER_AS_WRITTEN && trace->nest == tree)
     refuse(trace, "no part of it may run ahead of the rest");
 }
 
-const Nest *derive_counted(const Planner *planner, const Site *site, uint64_t kept, TreeOrder order,
+const Nest *derive_counted(const Planner *planner, const Site *site, CompoundShape shape,
                            Refusal *refusal) {
   Trace unrolled = {planner, site, .nest = site->nest};
-  unroll_all_but(&unrolled, kept);
+  unroll_all_but(&unrolled, shape.kept);
   Trace trace = unrolled;
-  if (!trace.refusal.reason) count_loops(&trace, &(KeptLoads){0});
+  if (!trace.refusal.reason) count_shape(&trace, &(KeptLoads){0}, shape);
   if (!trace.refusal.reason && !variation_guard_hoisted((Nest *)trace.nest)) {
     trace = unrolled;
-    count_loops(&trace, &(KeptLoads){.are_all = true});
+    count_shape(&trace, &(KeptLoads){.are_all = true}, shape);
   }
-  reorder(&trace, trace.refusal.reason ? ORDER_AS_WRITTEN : order);
+  reorder(&trace, shape);
   *refusal = trace.refusal;
   return refusal->reason ? NULL : trace.nest;
 }

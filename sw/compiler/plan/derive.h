@@ -5,9 +5,9 @@
 // Returns the version with its cheapest candidate chosen, on estimates; or NULL and the reason.
 Version *derive_version(const Planner *planner, Site *site, Recipe recipe, Refusal *refusal);
 
-// The two halves of that for a compound. The first counts the site's whole nest, of which the loops
-// with a bit in `kept` stay loops. The second takes a loop that has been outlined from it.
-const Nest *derive_counted(const Planner *planner, const Site *site, uint64_t kept, TreeOrder order,
+// The two halves of that for a compound. The first counts the site's whole nest, and gives it its
+// shape. The second takes a loop that has been outlined from it.
+const Nest *derive_counted(const Planner *planner, const Site *site, CompoundShape shape,
                            Refusal *refusal);
 Version *derive_outlined(const Planner *planner, const Site *around, const Nest *nest,
                          bool interchanges, Refusal *refusal);

@@ -30,8 +30,17 @@ typedef enum {
   ORDER_AS_WRITTEN,
   ORDER_DISTRIBUTED,
   ORDER_SAMPLES_INNERMOST,
-  ORDER_BUNDLED
+  ORDER_BUNDLED,
+  ORDER_BLOCKED
 } TreeOrder;
+
+// With a bit for each loop of the site's nest.
+typedef struct {
+  uint64_t kept;    // all others are unrolled fully
+  uint64_t control; // the kept loops that glue runs; of a blocked tree, those that it has to
+  TreeOrder order;
+  unsigned blocked_loop, blocked_rows; // of ORDER_BLOCKED
+} CompoundShape;
 
 typedef struct {
   const Nest *kernel; // NULL once it has failed to map

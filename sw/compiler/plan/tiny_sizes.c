@@ -73,9 +73,12 @@ static bool test_compound(Search *search, const Version *version) {
   const Outline *outline = version->compound->outline;
   double cycles =
       MIN_TWIN_REPAYMENT * (version->chosen->fixed_cycles + TWIN_CYCLES) / outline->inner_count;
-  const Loop *control = version_inner_loop(version);
-  Term repeats = control->bundled_rows ? control->bundled_rows : control->trips;
-  if (control->bundled_rows) cycles *= (double)BUNDLED_ROWS;
+  Term repeats = term_constant(version->tree->terms, 1);
+  for (unsigned level = 0; level < outline->control_count; level++) {
+    const Loop *control = &outline->variation.tree->loops[outline->control[level]];
+    repeats = term_mul(repeats, control->bundled_rows ? control->bundled_rows : control->trips);
+    if (control->bundled_rows) cycles *= version->compound->bundled_rows;
+  }
   for (unsigned n = 0; n < outline->inner_count; n++) {
     const Version *kernel = version->compound->kernels[n];
     Term most = longest(&outline->variation, total_trips(kernel));

@@ -23,6 +23,7 @@ const char *trace_pass_name(Pass pass) {
                                             [PASS_SPLIT_ADDRESSES] = "split-addresses",
                                             [PASS_WATCH] = "watch",
                                             [PASS_RECORDS] = "records",
+                                            [PASS_COLLAPSE] = "collapse",
                                             [PASS_DISTRIBUTE] = "distribute",
                                             [PASS_FILTERS] = "filters",
                                             [PASS_BUNDLE] = "bundle",

@@ -180,19 +180,23 @@ static void close_trip(Glue *glue, Piece *tail, const CounterState *counters) {
   }
 }
 
-static bool are_apart(const Expr *one, const Expr *other) {
+// The loads that glue makes for terms have no class of their own, and count as the first.
+static bool are_apart(const Nest *nest, const Expr *one, const Expr *other) {
   int32_t distance;
+  if (one->access->memory_class && other->access->memory_class &&
+      nest_alias(nest, one->access, other->access) == ALIAS_NEVER)
+    return true;
   return one->in[AT_INDEX] == other->in[AT_INDEX] && !one->access->is_window &&
          term_distance(other->term, one->term, &distance) &&
          (distance >= (int32_t)one->access->bytes || distance <= -(int32_t)other->access->bytes);
 }
 
-// Glue has few accesses, so they simply keep their order.
+// Glue has few accesses, so those that may meet simply keep their order.
 static void order_accesses(const Nest *nest, Selection *selection) {
   Graph *graph = &selection->graph;
   EACH_STATEMENT(from, nest) {
     EACH_STATEMENT(to, nest) {
-      if (from->id < to->id && from->uses && to->uses && !are_apart(from, to) &&
+      if (from->id < to->id && from->uses && to->uses && !are_apart(nest, from, to) &&
           (from->opcode == EXPR_STORE || to->opcode == EXPR_STORE))
         ARENA_PUSH(nest->arena, graph->orders, graph->order_count,
                    {selection->node_of[from->id], selection->node_of[to->id], 1, 0});
@@ -226,12 +230,17 @@ static Piece *open_pieces(const Nest *tree, unsigned count) {
   return pieces;
 }
 
-const char *glue_kernels(const Machine *machine, const Registers *registers, const Outline *outline,
-                         const GluedKernel *kernels, Glued *glued) {
+static const char *write_glue(const Machine *machine, const Registers *registers,
+                              const Outline *outline, const GluedKernel *kernels, bool is_frugal,
+                              Glued *glued) {
   const Nest *tree = outline->variation.tree;
   *glued = (Glued){0};
-  Glue glue = {outline, tree, registers, glued,
-               .pieces = open_pieces(tree, outline->inner_count + 1)};
+  Glue glue = {outline,
+               tree,
+               registers,
+               glued,
+               .pieces = open_pieces(tree, outline->inner_count + 1),
+               .is_frugal = is_frugal};
   for (unsigned counter = 0; counter < COMPOUND_COUNTERS; counter++)
     glue_add_variable(&glue, RANGE_ANY, counter == COUNTER_REPEATS ? glue_repeats(outline) : NULL);
   CounterState counters[COUNTER_ROWS + 1] = {0};
@@ -260,4 +269,12 @@ const char *glue_kernels(const Machine *machine, const Registers *registers, con
   if (!glue.refusal && compound_phases(&glued->compound) > LOOP_MAX_PHASES)
     return "its inner loops, and the work between them, need more phases than the array has";
   return glue.refusal;
+}
+
+const char *glue_kernels(const Machine *machine, const Registers *registers, const Outline *outline,
+                         const GluedKernel *kernels, Glued *glued) {
+  const char *refusal = write_glue(machine, registers, outline, kernels, false, glued);
+  return refusal && glued->handover.live_in_count == registers->count
+             ? write_glue(machine, registers, outline, kernels, true, glued)
+             : refusal;
 }

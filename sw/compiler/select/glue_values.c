@@ -65,6 +65,7 @@ static unsigned variable_of_term(Glue *glue, Term term) {
   if (variable || !variation_progresses(&glue->outline->variation, term, &progression))
     return variable;
   variable = glue_add_variable(glue, term->range, progression.first);
+  glue->variables[variable].term = term;
   if (progression.first != term) {
     glue->variables[variable].progression = ARENA_NEW(glue->tree->arena, Progression, 1);
     *glue->variables[variable].progression = progression;
@@ -102,9 +103,43 @@ static Expr *expand_operation(Glue *glue, Piece *piece, Term term) {
   return operation.in[0];
 }
 
+// The multiple of a fixed variable that `term` is, or NULL.
+static Expr *as_multiple(Glue *glue, Piece *piece, Term term) {
+  for (unsigned n = 0; n < glue->variable_count; n++) {
+    Term unit = glue->variables[n].term;
+    if (!unit || !unit->part_count || unit->part_count != term->part_count) continue;
+    int64_t factor = (int64_t)(int32_t)term->parts->coefficient / (int32_t)unit->parts->coefficient;
+    if (term_scale(unit, factor) == term)
+      return build_with(piece->nest, EXPR_MUL, glue_read(glue, piece, n), (uint32_t)factor);
+  }
+  return NULL;
+}
+
+// A variable of its own takes an input, but the rows of a bundle lie at even distances.
+static Expr *beside_a_variable(Glue *glue, Piece *piece, Term term) {
+  for (unsigned n = 0; n < glue->variable_count && !recall(&glue->of_term, term); n++) {
+    GlueVariable near = glue->variables[n];
+    Term distance = near.term ? term_sub(term, near.term) : NULL;
+    if (!distance || !near.term->part_count || !(glue->is_frugal || near.progression)) continue;
+    Expr *offset = NULL;
+    if (!distance->part_count) {
+      offset = build_constant(piece->nest, distance->constant);
+    } else if (glue->is_frugal && distance->part_count < term->part_count &&
+               distance->part_count <= near.term->part_count && !distance->has_address &&
+               variation_is_fixed(&glue->outline->variation, distance)) {
+      offset = as_multiple(glue, piece, distance);
+      if (!offset) offset = glue_read(glue, piece, variable_of_term(glue, distance));
+    }
+    if (offset) return build(piece->nest, EXPR_ADD, glue_read(glue, piece, n), offset);
+  }
+  return NULL;
+}
+
 static Expr *expand(Glue *glue, Piece *piece, Term term) {
   const Variation *variation = &glue->outline->variation;
   if (!term->part_count) return build_constant(piece->nest, term->constant);
+  Expr *beside = beside_a_variable(glue, piece, term);
+  if (beside) return beside;
   unsigned variable = variable_of_term(glue, term);
   if (variable) return glue_read(glue, piece, variable);
   if (term->kind == TERM_SUM) return expand_sum(glue, piece, term);
@@ -155,7 +190,7 @@ static unsigned variable_holding(Glue *glue, Piece *piece, Expr *value) {
 }
 
 unsigned glue_variable_for(Glue *glue, Piece *piece, Term term) {
-  unsigned variable = variable_of_term(glue, term);
+  unsigned variable = glue->is_frugal ? 0 : variable_of_term(glue, term);
   return variable ? variable : variable_holding(glue, piece, glue_term(glue, piece, term));
 }
 

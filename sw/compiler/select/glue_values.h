@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
   Term name; // the symbol with its number, in a pool that the pieces have to themselves
   Range range;
+  Term term;                // that it holds, if that is fixed or steps evenly
   Progression *progression; // if it steps with the control loops
   bool is_from_kernel;
 } GlueVariable;
@@ -28,6 +29,7 @@ typedef struct {
   GlueVariable *variables; // beside the compound's
   unsigned variable_count;
   PointerMap of_term, of_value; // to a variable's number
+  bool is_frugal;               // it works out what it can, to spare inputs
   const char *refusal;
 } Glue;
 

@@ -95,6 +95,28 @@ static Operand stepping_value(Selector *selector, Term term) {
   return add_node(selector, node);
 }
 
+// Where the last group of rows overlaps the one before, values do not step evenly.
+static Operand sliding_value(Selector *selector, Term term) {
+  const Nest *nest = selector->nest;
+  Term counter = term_counter(nest->terms, nest->row_loop);
+  if (term == counter) {
+    Operand even = stepping_value(selector, term_scale(counter, nest->jam));
+    return add_node(selector,
+                    (GraphNode){OP_MINU, .in = {even, affine_value(selector, nest->last_group)}});
+  }
+  Term stride = term_stride(term, nest->row_loop);
+  GraphNode node = {.op = OP_ADD};
+  node.in[IN_A] = affine_value(selector, term_sub(term, term_mul(stride, counter)));
+  node.in[IN_B] = affine_value(selector, counter);
+  if (!stride->part_count && __builtin_popcount(stride->constant) == 1) {
+    node.shift = (unsigned)__builtin_ctz(stride->constant);
+  } else {
+    node.op = OP_MULADD;
+    node.in[IN_C] = affine_value(selector, stride);
+  }
+  return add_node(selector, node);
+}
+
 static Operand affine_value(Selector *selector, Term term) {
   int32_t offset = 0;
   const Known *near = known_near(selector, term, &offset);
@@ -104,6 +126,8 @@ static Operand affine_value(Selector *selector, Term term) {
     operand = invariant(selector, term);
   else if (near)
     operand = add_node(selector, (GraphNode){OP_ADD, .in = {near->operand, constant(offset)}});
+  else if (selector->nest->last_group && !term_varies_in(term, selector->nest->trip_loop))
+    operand = sliding_value(selector, term);
   else
     operand = stepping_value(selector, term);
   ARENA_PUSH(selector->nest->arena, selector->known, selector->known_count, {term, operand});

@@ -62,15 +62,23 @@ static Expr *assume(Rewrite *rewrite, Expr *expr) {
   return NULL;
 }
 
+// Whether `value` is the phi itself, or has only been carried round an inner loop.
+static bool is_unchanged(const Expr *value, const Expr *phi) {
+  if (value->opcode != EXPR_LAST) return value == phi;
+  const Expr *inner = value->in[0];
+  return inner->opcode == EXPR_PHI && inner->loop == value->loop && inner->next == inner &&
+         inner->in[0] == phi;
+}
+
 static bool idles_outside(const Nest *nest, unsigned loop, const Window *window) {
   Rewrite rewrite = rewrite_begin(nest, NULL, assume, &(Assumed){window, 1, false});
   const Nest *outside = rewrite_all(&rewrite);
   EACH_STATEMENT(store, outside) {
-    if (store->opcode == EXPR_STORE && store->loop == loop) return false;
+    if (store->opcode == EXPR_STORE && nest_encloses(outside, loop, store->loop)) return false;
   }
   EACH_EXPR(phi, nest) {
     if (phi->opcode == EXPR_PHI && phi->uses && phi->loop == loop &&
-        rewrite.copies[phi->id]->next != rewrite.copies[phi->id])
+        !is_unchanged(rewrite.copies[phi->id]->next, rewrite.copies[phi->id]))
       return false;
   }
   return true;
@@ -135,8 +143,7 @@ static Nest *between(Rewrite *rewrite, unsigned loop, Term first, Term last) {
   return rewrite_all(rewrite);
 }
 
-Nest *clip_loop(const Nest *nest) {
-  unsigned loop = nest_innermost(nest);
+static Nest *clip(const Nest *nest, unsigned loop) {
   Windows windows = find_windows(nest, loop, false);
   if (!windows.count || nest->loops[loop].ragged.stride) return NULL;
   Rewrite rewrite =
@@ -153,6 +160,21 @@ Nest *clip_loop(const Nest *nest) {
   }
   if (!nest_add_guard(rewrite.to, GUARD_ENTRY, term_apply(EXPR_GEU, last, first))) return NULL;
   return between(&rewrite, loop, first, last);
+}
+
+Nest *clip_loop(const Nest *nest) { return clip(nest, nest_innermost(nest)); }
+
+Nest *clip_any_loop(const Nest *nest) {
+  for (unsigned loop = 1; loop < nest->loop_count; loop++) {
+    const Loop *counted = &nest->loops[loop];
+    if (counted->begin && (!counted->trips || counted->resumes || counted->ragged.stride))
+      return NULL;
+  }
+  Nest *clipped = NULL;
+  for (unsigned loop = nest_innermost(nest); !clipped && nest->loops[loop].parent;
+       loop = nest->loops[loop].parent)
+    clipped = clip(nest, loop);
+  return clipped;
 }
 
 Nest *clip_loosely(const Nest *nest) {

@@ -6,8 +6,11 @@
 // Needs the loops counted. Returns NULL if there is no such range that the core can compute.
 Nest *clip_loop(const Nest *nest);
 
-// The same without guards, for limits that glue computes. The loop keeps its tests, and makes at
-// least one trip, so it may still have idle ones.
+// The same for the deepest of the inner loops that has such a range, as those over a window do.
+Nest *clip_any_loop(const Nest *nest);
+
+// For the innermost loop, without guards, for limits that glue computes. The loop keeps its tests,
+// and makes at least one trip, so it may still have idle ones.
 Nest *clip_loosely(const Nest *nest);
 
 // A range may slide with an outer loop, which then has to run all trips of every row. Returns a

@@ -16,6 +16,7 @@ typedef struct {
   unsigned index;
   Expr *exists;   // NULL if the row always does
   Expr *has_trip; // likewise, in the inner loop
+  Expr *is_new;   // NULL unless the group before may have made it, and its stores would differ now
   Cascade cascade;
 } Row;
 
@@ -144,8 +145,40 @@ bool jam_is_legal(const Nest *nest) {
   return true;
 }
 
+// No data decide where it goes, or whether it is made.
+static bool is_regular(const Expr *access) {
+  return !access->in[AT_INDEX] &&
+         (!access->in[AT_GUARD] || expr_is_invariant(access->in[AT_GUARD]));
+}
+
+// Whether a row that is made again stores the same.
+static bool rows_repeat(const Nest *nest) {
+  EACH_STATEMENT(load, nest) {
+    EACH_STATEMENT(store, nest) {
+      if (load->opcode == EXPR_LOAD && load->uses && store->opcode == EXPR_STORE &&
+          may_meet(nest, load, store))
+        return false;
+    }
+  }
+  return true;
+}
+
+bool jam_may_slide(const Nest *nest) {
+  const Loop *inner = &nest->loops[nest_innermost(nest)];
+  if (inner->ragged.stride || inner->begin->in[LOOP_ENTERED] || cascade_of(nest).store)
+    return false;
+  bool repeats = rows_repeat(nest);
+  EACH_EXPR(expr, nest) {
+    bool chains_rows =
+        (expr->opcode == EXPR_PHI || expr->opcode == EXPR_LAST) && expr->loop == inner->parent;
+    if (expr->uses && (chains_rows || (expr->opcode == EXPR_LOAD && !repeats && !is_regular(expr))))
+      return false;
+  }
+  return true;
+}
+
 static bool is_plain_load(const Nest *nest, const Expr *expr) {
-  return expr->opcode == EXPR_LOAD && expr->uses && !expr->in[AT_INDEX] && !expr->in[AT_GUARD] &&
+  return expr->opcode == EXPR_LOAD && expr->uses && is_regular(expr) &&
          !nest->loops[expr->loop].ragged.stride && dependences_leave_steady(nest, expr->access);
 }
 
@@ -157,7 +190,7 @@ static Expr *in_row_before(const Nest *nest, const Expr *load) {
   EACH_STATEMENT(other, nest) {
     if (other->term == address && other->loop == load->loop &&
         (other->id < begin->id) == (load->id < begin->id) && is_plain_load(nest, other) &&
-        other->access->bytes == load->access->bytes &&
+        other->in[AT_GUARD] == load->in[AT_GUARD] && other->access->bytes == load->access->bytes &&
         other->access->is_signed == load->access->is_signed)
       return other;
   }
@@ -244,6 +277,8 @@ static Expr *change(Rewrite *rewrite, Expr *expr) {
   copy.in[AT_GUARD] =
       build_both(nest, expr->loop == nest_innermost(rewrite->from) ? row->has_trip : row->exists,
                  copy.in[AT_GUARD]);
+  if (expr->opcode == EXPR_STORE)
+    copy.in[AT_GUARD] = build_both(nest, row->is_new, copy.in[AT_GUARD]);
   return build_again(nest, copy);
 }
 
@@ -275,23 +310,39 @@ static Expr *has_trip(Row *group, unsigned index) {
                     build(nest, EXPR_OR, in_row, is_first));
 }
 
-Nest *jam_rows(const Nest *nest, unsigned factor) {
-  Nest *to = nest_create_like(nest);
+// How many of a group's rows the one before has made.
+static Expr *repeated_rows(Nest *nest, Term counter) {
+  Expr *made = build_phi(nest, counter->number, build_constant(nest, 0));
+  made->next = build_term(nest, term_offset(counter, nest->jam));
+  return build(nest, EXPR_SUB, made, build_term(nest, counter));
+}
+
+static Row *open_group(const Nest *nest, Nest *to) {
   unsigned row_loop = row_loop_of(nest);
   Term rows = nest->loops[row_loop].trips, counter = term_counter(nest->terms, row_loop);
-  to->jam = factor;
-  to->loops[row_loop].trips = term_offset(term_with(EXPR_UDIV, term_offset(rows, -1), factor), 1);
-  to->loops[nest_innermost(nest)].ragged = (Ragged){0};
-  Row *group = ARENA_NEW(nest->arena, Row, factor);
+  Term start = to->last_group ? counter : term_scale(counter, to->jam);
+  Expr *repeated = to->last_group && !rows_repeat(nest) ? repeated_rows(to, counter) : NULL;
+  Row *group = ARENA_NEW(nest->arena, Row, to->jam);
   Cascade cascade = cascade_of(nest);
-  for (unsigned i = 0; i < factor; i++) {
-    group[i] =
-        (Row){rewrite_begin(nest, to, change, &group[i]), i,
-              .exists = row_exists(to, term_scale(counter, factor), rows, i), .cascade = cascade};
+  for (unsigned i = 0; i < to->jam; i++) {
+    group[i] = (Row){rewrite_begin(nest, to, change, &group[i]), i, .cascade = cascade};
+    if (!to->last_group) group[i].exists = row_exists(to, start, rows, i);
+    if (repeated && i + 1 < to->jam) group[i].is_new = build_with(to, EXPR_LTU, repeated, i + 1);
     group[i].rewrite.atom = counter;
-    group[i].rewrite.by = term_offset(term_scale(counter, factor), i);
+    group[i].rewrite.by = term_offset(start, i);
     group[i].has_trip = has_trip(group, i);
   }
+  return group;
+}
+
+static Nest *jam(const Nest *nest, unsigned factor, Term last_group) {
+  Nest *to = nest_create_like(nest);
+  Loop *rows = &to->loops[row_loop_of(nest)];
+  to->jam = factor;
+  to->last_group = last_group;
+  rows->trips = term_offset(term_with(EXPR_UDIV, term_offset(rows->trips, -1), factor), 1);
+  to->loops[nest_innermost(nest)].ragged = (Ragged){0};
+  Row *group = open_group(nest, to);
   EACH_STATEMENT(statement, nest) {
     for (unsigned i = 0; i < factor && statement->uses; i++) {
       if (statement->opcode == EXPR_END) close_phis(&group[i], statement->loop);
@@ -308,4 +359,13 @@ Nest *jam_rows(const Nest *nest, unsigned factor) {
   }
   nest_count_uses(to);
   return to;
+}
+
+Nest *jam_rows(const Nest *nest, unsigned factor) { return jam(nest, factor, NULL); }
+
+Nest *jam_sliding(const Nest *nest, unsigned factor) {
+  Term rows = nest->loops[row_loop_of(nest)].trips;
+  if (!rows->part_count && rows->constant < factor) return NULL;
+  bool is_even = !rows->part_count && rows->constant % factor == 0;
+  return jam(nest, factor, is_even ? NULL : term_offset(rows, -(int64_t)factor));
 }

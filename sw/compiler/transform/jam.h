@@ -8,5 +8,11 @@
 bool jam_is_legal(const Nest *nest);
 bool jam_saves_accesses(const Nest *nest); // for one of the first two reasons
 
-// Returns a nest whose row does the work of `factor` rows.
+// Returns a nest whose row does the work of `factor` rows. The last group skips those it lacks.
 Nest *jam_rows(const Nest *nest, unsigned factor);
+
+// Here the last group slides back over the one before until it is full, so no load has a guard
+// that the other rows' lack. If the result has a `last_group`, it must not run with fewer rows than
+// `factor`. Returns NULL if it always would.
+bool jam_may_slide(const Nest *nest); // given that jamming is legal
+Nest *jam_sliding(const Nest *nest, unsigned factor);

@@ -178,7 +178,9 @@ enum {
   MAX_UNROLLED_OPERATIONS = 160, // of one that does several trips or rows, beside its row's ends
   MAX_JAMMED_ROWS = 8,
   MAX_JAMMED_FLOAT_ROWS = 16, // while they still wait for a recurrence
-  BUNDLED_ROWS = 4,        // enough to fill a float sum's latency; each takes registers in the glue
+  BUNDLED_ROWS = 4,   // enough to fill a float sum's latency; each takes registers in the glue
+  MAX_BLOCK_SIDE = 4, // rows that are bundled round a kernel which jams its own; half is tried too
+  MAX_BLOCK_LINE = 8, // likewise, round one that cannot
   MAX_REROLLED_STEPS = 16, // in a trip of a loop that was unrolled by hand
   MAX_GUARDS = 48,
   MAX_HOISTED_LOADS = 20, // each takes a register
