@@ -198,8 +198,8 @@ static void describe_version(const Remarks *remarks, const Version *version, jso
 }
 
 // Each loop that stays a loop gets the figures of its own kernel, or of the busiest.
-static void add_compound(const Remarks *remarks, const Emitter *emitter, const Version *version,
-                         const Site *site) {
+static void add_compound_loop(const Remarks *remarks, const Emitter *emitter,
+                              const Version *version, const Site *site) {
   const Version *kernel = compound_version_kernel_of(version, site);
   if (!kernel && !compound_version_controls(version, site)) return;
   if (!kernel) kernel = compound_version_kernel_of(version, version->inner);
@@ -212,6 +212,11 @@ static void add_compound(const Remarks *remarks, const Emitter *emitter, const V
     json_object_set_new(remark, "nest_line", json_integer(version->site->place.loc.line));
   else
     json_object_set_new(remark, "inner_line", json_integer(kernel->inner->place.loc.line));
+}
+
+static void add_compound(const Remarks *remarks, const Emitter *emitter, const Version *version,
+                         const Site *site) {
+  add_compound_loop(remarks, emitter, version, site);
   for (unsigned i = 0; i < site->child_count; i++)
     add_compound(remarks, emitter, version, site->children[i]);
 }
@@ -251,14 +256,21 @@ static bool is_kept_inside(const Site *site) {
   return false;
 }
 
+static const char *fate_of(const Site *site) {
+  if (site->fate) return site->fate;
+  for (; site->child_count == 1; site = site->children[0])
+    if (is_kept_inside(site->children[0])) return "is collapsed into its inner loop";
+  return "is unrolled fully";
+}
+
 // For a site without a version of its own that is kept. NULL if it needs no remark.
 static const char *reason_for(const Remarks *remarks, const Site *site) {
   const Site *taker = site->taken_by;
   if (is_kept_inside(site)) return NULL;
   if (taker && first_kept_version(taker))
     return arena_printf(remarks->program->arena,
-                        "it %s inside the loop on line %u, which is offloaded",
-                        site->fate ? site->fate : "is unrolled fully", taker->place.loc.line);
+                        "it %s inside the loop on line %u, which is offloaded", fate_of(site),
+                        taker->place.loc.line);
   if (site->version_count) return site->versions[0]->image->dropped_for.reason;
   return taker ? taker->versions[0]->image->dropped_for.reason : site->refusal.reason;
 }
