@@ -20,6 +20,16 @@ package trefoil_pkg;
   localparam int LastOmittable = 38;
   typedef logic [(LastOmittable+1)*MaxCells-1:0] omitted_t;
 
+  // What a cell has for narrow integers.
+  typedef struct packed {
+    logic dot;
+    logic saturate;
+    logic sad;
+    logic elementwise;  // the feature "packed"
+    logic shuffle;
+    logic unaligned;
+  } extensions_t;
+
   // The parameters of the top level, as the modules below it take them.
   typedef struct packed {
     omitted_t            omitted;
@@ -34,18 +44,31 @@ package trefoil_pkg;
     logic                zfinx;
     logic [MaxCells-1:0] floats;
     logic [MaxCells-1:0] float_dividers;
+    extensions_t [MaxCells-1:0] extensions;
   } machine_t;
 
   function automatic machine_t machine_of(
       int unsigned rows, int unsigned columns, int unsigned reach, logic [MaxCells-1:0] multipliers,
       int unsigned contexts, int unsigned bank_kib, int unsigned code_kib, int unsigned outside_mib,
       omitted_t omitted, int unsigned zfinx = 0, logic [MaxCells-1:0] floats = '0,
-      logic [MaxCells-1:0] float_dividers = '0);
-    logic [MaxCells-1:0] cells = ~({MaxCells{1'b1}} << rows * columns);
+      logic [MaxCells-1:0] float_dividers = '0, dot = '0, saturate = '0, sad = '0, elementwise = '0,
+      shuffle = '0, unaligned = '0);
+    logic [MaxCells-1:0]        cells = ~({MaxCells{1'b1}} << rows * columns);
+    extensions_t [MaxCells-1:0] extensions = '0;
+
+    for (int n = 0; n < rows * columns && n < MaxCells; n++) begin
+      extensions[n] = {dot[n] && multipliers[n], saturate[n] && multipliers[n], sad[n],
+                       elementwise[n], shuffle[n], unaligned[n] && lane_of(n, columns) >= 0};
+    end
     return {
       omitted, multipliers, rows, columns, reach, contexts, bank_kib, code_kib, outside_mib,
-      zfinx != 0, floats & cells, float_dividers & cells
+      zfinx != 0, floats & cells, float_dividers & cells, extensions
     };
+  endfunction
+
+  function automatic extensions_t in_any_cell(extensions_t [MaxCells-1:0] extensions);
+    in_any_cell = '0;
+    for (int n = 0; n < MaxCells; n++) in_any_cell |= extensions[n];
   endfunction
 
   // Cells count row by row. The first eight on a chequerboard own the lanes; others get -1.
@@ -70,13 +93,13 @@ package trefoil_pkg;
     end
   endfunction
 
-  localparam machine_t DefaultMachine = '{
-    omitted: '0, multipliers: '1, rows: 4, columns: 4, reach: 3, contexts: 512, bank_kib: 64,
-    code_kib: 256, outside_mib: 256, zfinx: 1'b1, floats: 'h5a5a, float_dividers: 'h4000
-  };
+  localparam machine_t DefaultMachine = machine_of(
+      4, 4, 3, '1, 512, 64, 256, 256, '0, 1, 'h5a5a, 'h4000, '1, '1, '1, '1, '1, '1);
 
   // One load or store, from a lane or from the core. Store data is in the low bits.
   typedef struct packed {
+    logic       is_packed;  // a word at any address; only from a lane
+    logic [3:0] skipped;    // bit n: its byte n is left out. Zero unless it is packed
     logic       write;
     logic [1:0] size;       // log2 of the bytes
     logic       is_signed;

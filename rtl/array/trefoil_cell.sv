@@ -47,12 +47,16 @@ module trefoil_cell
   localparam bit HasLane = lane_of(Index, Machine.columns) >= 0;
   localparam bit HasFloats = Machine.floats[Index];
   localparam bit HasDivider = Machine.float_dividers[Index];
+  localparam extensions_t Extensions = Machine.extensions[Index];
+  localparam bit HasProducts = Extensions.dot || Extensions.saturate;
+  localparam bit HasPacked = Extensions.saturate || Extensions.sad || Extensions.elementwise ||
+                             Extensions.shuffle;
 
   // The results that take more than a step, in the order in which they prevail: the slowest first.
   localparam int unsigned Load = 32'(HasDivider);
   localparam int unsigned Fused = Load + 32'(HasLane);
   localparam int unsigned UpperProduct = Fused + 32'(HasFloats);
-  localparam int unsigned LowerProduct = UpperProduct + 1;
+  localparam int unsigned LowerProduct = UpperProduct + 32'(!HasProducts);
   localparam int unsigned NumArrivals = LowerProduct + 1;
 
   logic live_q;
@@ -62,8 +66,9 @@ module trefoil_cell
     live_q  <= holds(flags_i.live, word_i.stage);
   end
 
-  word_t        a, b, c, compared, passed;
-  logic         skipped, compares, arriving;
+  word_t        a, b, c, compared, packed_or_compared, passed;
+  logic         skipped, compares, packs, arriving;
+  logic [3:0]   skipped_bytes;
   unit_result_t arrivals[NumArrivals], computed;
 
   trefoil_cell_operands #(.Machine(Machine), .Index(Index)) u_operands (
@@ -82,7 +87,8 @@ module trefoil_cell
     .a_o      (a),
     .b_o      (b),
     .c_o      (c),
-    .skipped_o(skipped)
+    .skipped_o(skipped),
+    .skipped_bytes_o(skipped_bytes)
   );
 
   trefoil_cell_alu #(.Omitted(omitted_by(Machine.omitted, Index))) u_alu (
@@ -96,7 +102,7 @@ module trefoil_cell
     .a_i      (a),
     .b_i      (b),
     .c_i      (c[4:0]),
-    .yields_i (arriving || compares),
+    .yields_i (arriving || compares || packs),
     .passed_i (passed),
     .result_o (computed),
     .exited_o
@@ -106,14 +112,28 @@ module trefoil_cell
     .clk_i,
     .step_i,
     .arrivals_i (arrivals),
-    .otherwise_i(compared),
+    .otherwise_i(packed_or_compared),
     .arriving_o (arriving),
     .passed_o   (passed),
     .alu_i      (computed),
     .result_o
   );
 
-  if (Machine.multipliers[Index]) begin : g_multiplier
+  if (HasProducts) begin : g_products
+    trefoil_cell_products #(.Extensions(Extensions)) u_products (
+      .clk_i,
+      .decode_i,
+      .op_i     (word_i.op),
+      .aux_i    (word_i.aux),
+      .step_i,
+      .opens_phase_i,
+      .skipped_i(skipped),
+      .a_i      (a),
+      .b_i      (b),
+      .c_i      (c),
+      .result_o (arrivals[LowerProduct])
+    );
+  end else if (Machine.multipliers[Index]) begin : g_multiplier
     trefoil_cell_multiplier u_multiplier (
       .clk_i,
       .decode_i,
@@ -155,6 +175,26 @@ module trefoil_cell
     assign compared = a;
   end
 
+  if (HasPacked) begin : g_packed
+    trefoil_cell_packed #(.Extensions(Extensions)) u_packed (
+      .clk_i,
+      .decode_i,
+      .op_i       (word_i.op),
+      .aux_i      (word_i.aux),
+      .step_i,
+      .skipped_i  (skipped),
+      .a_i        (a),
+      .b_i        (b),
+      .c_i        (c),
+      .otherwise_i(compared),
+      .works_o    (packs),
+      .value_o    (packed_or_compared)
+    );
+  end else begin : g_no_packed
+    assign packs              = 1'b0;
+    assign packed_or_compared = compared;
+  end
+
   if (HasDivider) begin : g_divider
     trefoil_cell_divider u_divider (
       .clk_i,
@@ -171,17 +211,18 @@ module trefoil_cell
   end
 
   if (HasLane) begin : g_lane
-    trefoil_cell_lane u_lane (
+    trefoil_cell_lane #(.HasUnaligned(Extensions.unaligned)) u_lane (
       .clk_i,
       .decode_i,
       .op_i       (word_i.op),
-      .aux_i      (word_i.aux[3:0]),
+      .aux_i      (word_i.aux),
       .row_first_i(holds(flags_i.row_first, word_i.stage)),
       .step_i,
       .opens_phase_i,
       .slack_i,
       .live_i     (live_q),
       .skipped_i  (skipped),
+      .skipped_bytes_i(skipped_bytes),
       .a_i        (a),
       .b_i        (b),
       .c_i        (c),
@@ -193,7 +234,7 @@ module trefoil_cell
     );
   end else begin : g_no_lane
     logic unused;
-    assign unused        = ^{slack_i, lane_data_i};
+    assign unused        = ^{slack_i, lane_data_i, skipped_bytes};
     assign may_access_o  = 1'b0;
     assign lane_valid_o  = 1'b0;
     assign lane_access_o = '0;

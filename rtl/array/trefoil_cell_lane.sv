@@ -5,11 +5,14 @@
 module trefoil_cell_lane
   import trefoil_pkg::*;
   import trefoil_array_pkg::*;
-(
+  import trefoil_extensions_pkg::*;
+#(
+  parameter bit HasUnaligned = 1'b1
+) (
   input  logic         clk_i,
   input  logic         decode_i,
   input  logic [5:0]   op_i,
-  input  logic [3:0]   aux_i,
+  input  logic [4:0]   aux_i,
   input  logic         row_first_i,
 
   input  logic         step_i,
@@ -17,6 +20,7 @@ module trefoil_cell_lane
   input  logic         slack_i,
   input  logic         live_i,
   input  logic         skipped_i,
+  input  logic [3:0]   skipped_bytes_i,
   input  word_t        a_i,
   input  word_t        b_i,           // imm, where a stepping access begins a row
   input  word_t        c_i,
@@ -34,7 +38,7 @@ module trefoil_cell_lane
                                1 << OpSh | 1 << OpShStep;
   localparam op_set_t Signed = 1 << OpLb | 1 << OpLbStep | 1 << OpLh | 1 << OpLhStep;
 
-  logic       accesses_q, steps_q, from_pointer_q, write_q, signed_q;
+  logic       accesses_q, steps_q, from_pointer_q, write_q, signed_q, packed_q;
   logic [1:0] size_q, scale_q;
   logic [3:0] pointer_q;
 
@@ -43,10 +47,19 @@ module trefoil_cell_lane
     steps_q        <= Stepping[op_i];
     from_pointer_q <= Stepping[op_i] && !row_first_i;
     scale_q        <= Stepping[op_i] ? '0 : aux_i[1:0];
-    pointer_q      <= aux_i;
+    pointer_q      <= aux_i[3:0];
     write_q        <= Storing[op_i];
     signed_q       <= Signed[op_i];
     size_q         <= {!(Bytes[op_i] || Halves[op_i]), Halves[op_i]};
+    packed_q       <= 1'b0;
+    if (HasUnaligned && is_packed_access(op_i, aux_i)) begin
+      accesses_q     <= 1'b1;
+      steps_q        <= is_packed_step(op_i);
+      from_pointer_q <= is_packed_step(op_i) && !row_first_i;
+      scale_q        <= '0;
+      write_q        <= is_packed_step(op_i) ? aux_i[4] : aux_i == 5'(OpSp);
+      packed_q       <= 1'b1;
+    end
   end
 
   word_t pointers_q[16];
@@ -64,8 +77,9 @@ module trefoil_cell_lane
   end
 
   assign may_access_o = accesses_q && live_i;
-  assign valid_o      = step_i && may_access_o && !skipped_i;
+  assign valid_o      = step_i && may_access_o && !(packed_q ? skipped_bytes_i == '1 : skipped_i);
   assign access_o     = '{
+      is_packed: packed_q, skipped: packed_q ? skipped_bytes_i : '0,
       write: write_q, size: size_q, is_signed: signed_q, address: address, data: c_i
   };
 

@@ -9,6 +9,7 @@
 module trefoil_cell_operands
   import trefoil_pkg::*;
   import trefoil_array_pkg::*;
+  import trefoil_extensions_pkg::*;
 #(
   parameter  machine_t    Machine = DefaultMachine,
   parameter  int unsigned Index   = 0,  // cells count row by row
@@ -31,13 +32,15 @@ module trefoil_cell_operands
   output word_t         a_o,
   output word_t         b_o,
   output word_t         c_o,
-  output logic          skipped_o
+  output logic          skipped_o,
+  output logic [3:0]    skipped_bytes_o   // in place of skipped_o, for a packed access
 );
   localparam int unsigned Rows = Machine.rows;
   localparam int unsigned Columns = Machine.columns;
   localparam int unsigned Row = Index / Columns;
   localparam int unsigned Column = Index % Columns;
   localparam bit HasLane = lane_of(Index, Columns) >= 0;
+  localparam bit HasUnaligned = Machine.extensions[Index].unaligned;
 
   // The first multiplexer's inputs: the constant, the cell's own result or register, its row, its
   // column. The second's: the first, and what the cells to the west and north show.
@@ -91,9 +94,24 @@ module trefoil_cell_operands
     return {source inside {SrcWest, SrcNorth}, Links[source], renamed(source[3:0]), constant};
   endfunction
 
+  function automatic logic [4:0] covered_trips();
+    return holds(flags_i.row_last, word_i.stage) ? next_i.last_trips : next_i.trips;
+  endfunction
+
   function automatic logic beyond_tail();
-    logic [4:0] trips = holds(flags_i.row_last, word_i.stage) ? next_i.last_trips : next_i.trips;
-    return holds(flags_i.started, word_i.stage) && trips <= word_i.edge_arg;
+    if (HasUnaligned && is_packed_access(word_i.op, word_i.aux)) return 1'b0;
+    return holds(flags_i.started, word_i.stage) && covered_trips() <= word_i.edge_arg;
+  endfunction
+
+  // Of a packed access. Bit 4 of edge_arg says that a trip takes two bytes.
+  function automatic logic [3:0] bytes_beyond_tail();
+    logic [5:0] left = 6'(covered_trips()) - 6'(word_i.edge_arg[3:0]);
+    logic [3:0] beyond = left[5] ? '1 : left[4:2] != '0 ? '0 : 4'b1111 << left[1:0];
+    return word_i.edge_arg[4] ? {{2{beyond[1]}}, {2{beyond[0]}}} : beyond;
+  endfunction
+
+  function automatic logic steps();
+    return Stepping[word_i.op] || HasUnaligned && is_packed_step(word_i.op);
   endfunction
 
   // Bit n: skip if the predicate is n.
@@ -134,7 +152,7 @@ module trefoil_cell_operands
         if (mode == EdgeFirstB && first || mode == EdgeRowB && row_first) b = word_i.edge_arg;
         if (mode == EdgeFirstC && first || mode == EdgeRowC && row_first) c = word_i.edge_arg;
       end
-      if (HasLane && Stepping[word_i.op] && holds(flags_i.row_first, word_i.stage)) b = SrcImm;
+      if (HasLane && steps() && holds(flags_i.row_first, word_i.stage)) b = SrcImm;
       if (word_i.op == OpConst) b = SrcImm;
 
       a_q     <= selection(a);
@@ -203,6 +221,20 @@ module trefoil_cell_operands
   end
 
   assign skipped_o = predicate[0] ? skips_q[1] : skips_q[0];
+
+  if (HasUnaligned) begin : g_bytes
+    logic [3:0] beyond_q, ones;
+
+    always_ff @(posedge clk_i) if (decode_i) begin
+      beyond_q <= '0;
+      if (word_i.edge_mode == EdgeTail) beyond_q <= bytes_beyond_tail();
+    end
+
+    assign ones            = {predicate[24], predicate[16], predicate[8], predicate[0]};
+    assign skipped_bytes_o = beyond_q | (^skips_q ? ones ^ {4{skips_q[0]}} : {4{skips_q[0]}});
+  end else begin : g_no_bytes
+    assign skipped_bytes_o = '0;
+  end
 
   always_ff @(posedge clk_i) if (step_i && writes_q) registers_q[write_register_q] <= written;
 endmodule

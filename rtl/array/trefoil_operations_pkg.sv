@@ -9,6 +9,10 @@ package trefoil_operations_pkg;
   typedef logic [7:0] code_t;
   typedef logic [NumCodes-1:0] code_set_t;
 
+  function automatic code_set_t codes_from(code_t first, code_t last);
+    return '1 << first & '1 >> 8'd255 - last;
+  endfunction
+
   // The ALU's operations that have a sub-opcode. Every cell has them.
   localparam code_set_t Grouped = '0;
 

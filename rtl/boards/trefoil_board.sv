@@ -21,7 +21,14 @@ module trefoil_board
   parameter omitted_t    Omitted       = '0,
   parameter int unsigned Zfinx         = 0,
   parameter logic [35:0] Floats        = default_floats(Rows, Columns, Zfinx),
-  parameter logic [35:0] FloatDividers = default_dividers(Rows * Columns, Floats)
+  parameter logic [35:0] FloatDividers = default_dividers(Rows * Columns, Floats),
+
+  parameter logic [35:0] DotCells       = '0,
+  parameter logic [35:0] SaturateCells  = '0,
+  parameter logic [35:0] SadCells       = '0,
+  parameter logic [35:0] PackedCells    = '0,
+  parameter logic [35:0] ShuffleCells   = '0,
+  parameter logic [35:0] UnalignedCells = '0
 ) (
   input  logic clk_i,
   input  logic rst_i,
@@ -105,7 +112,7 @@ module trefoil_board
 
   localparam machine_t Machine = machine_of(
       Rows, Columns, Reach, Multipliers, Contexts, BankKib, CodeKib, 0, Omitted, Zfinx, Floats,
-      FloatDividers);
+      FloatDividers, DotCells, SaturateCells, SadCells, PackedCells, ShuffleCells, UnalignedCells);
 
   trefoil_soc #(.Machine(Machine)) u_soc (
     .clk_i,

@@ -13,7 +13,14 @@ module trefoil_ulx3s
   parameter omitted_t    Omitted       = '0,
   parameter int unsigned Zfinx         = 0,
   parameter logic [35:0] Floats        = default_floats(Rows, Columns, Zfinx),
-  parameter logic [35:0] FloatDividers = default_dividers(Rows * Columns, Floats)
+  parameter logic [35:0] FloatDividers = default_dividers(Rows * Columns, Floats),
+
+  parameter logic [35:0] DotCells       = '0,
+  parameter logic [35:0] SaturateCells  = '0,
+  parameter logic [35:0] SadCells       = '0,
+  parameter logic [35:0] PackedCells    = '0,
+  parameter logic [35:0] ShuffleCells   = '0,
+  parameter logic [35:0] UnalignedCells = '0
 ) (
   input  logic clk_25mhz_i,
   input  logic reset_button_i,
@@ -44,7 +51,9 @@ module trefoil_ulx3s
   trefoil_board #(
     .Rows(Rows), .Columns(Columns), .Reach(Reach), .Multipliers(Multipliers), .Contexts(Contexts),
     .BankKib(BankKib), .CodeKib(CodeKib), .ClocksPerBit(ClocksPerBit), .Omitted(Omitted),
-    .Zfinx(Zfinx), .Floats(Floats), .FloatDividers(FloatDividers)
+    .Zfinx(Zfinx), .Floats(Floats), .FloatDividers(FloatDividers),
+    .DotCells(DotCells), .SaturateCells(SaturateCells), .SadCells(SadCells),
+    .PackedCells(PackedCells), .ShuffleCells(ShuffleCells), .UnalignedCells(UnalignedCells)
   ) u_board (
     .clk_i    (clk),
     .rst_i    (!ready_q[1]),

@@ -185,6 +185,8 @@ module trefoil_execute
   // Memory.
   assign access_valid_o = leaves && !interrupt_i && kind inside {KindLoad, KindStore};
   assign access_o       = '{
+    is_packed: 1'b0,
+    skipped:   '0,
     write:     kind == KindStore,
     size:      funct3[1:0],
     is_signed: !funct3[2],

@@ -33,9 +33,9 @@ module trefoil_bus_port
   assign peripheral_done_o = bus_valid_o && bus_done_i && for_peripheral_q;
 
   access_t access;
-  logic    unused_sign;
+  logic    unused;
 
-  assign unused_sign = access.is_signed;
+  assign unused = access.is_signed ^ access.is_packed;
 
   always_comb begin
     access       = 'x;
@@ -43,7 +43,7 @@ module trefoil_bus_port
     if (bus_valid_o) begin
       access       = for_peripheral_q ? peripheral_access_i : memory_access_i;
       bus_access_o = '{write: access.write, size: access.size, address: access.address,
-                       bytes: bytes_at(access.address[1:0], access.size),
+                       bytes: bytes_at(access.address[1:0], access.size) & ~access.skipped,
                        data: spread(access.data, access.size)};
     end
   end

@@ -45,6 +45,9 @@ module trefoil_core_port
   load_format_t format_q;
   logic         fault_q, misaligned_q, from_banks_q;
   word_t        fetched_q;  // from the bus or a device
+  logic         unused;     // the core makes no packed access
+
+  assign unused = ^{route_i.even_row, route_i.split};
 
   // Decoded again here, because the switch unit is too slow for a path that ends in a bank.
   assign direct_valid_o = valid_i && lies_in(access_i.address, RegionSram, NumBanks * BankBytes) &&

@@ -2,7 +2,8 @@
 //
 // Contract: pending_o[age][bank] is the set of lanes that still want that bank for a request issued
 //           age + 1 steps ago. A lane shows its oldest request as its head, and served_i may name
-//           heads only. stall_o is high while a request is older than the slack allows.
+//           heads only. stall_o is high while a request is older than the slack allows. A head may
+//           straddle two banks, so with two sides the even and the odd banks each see their part.
 // Timing:   a request issued in one cycle is pending in the next. In that cycle its lane counts as
 //           waiting even if it wants no bank, which is known too late. All outputs but the heads
 //           come from flip-flops.
@@ -10,7 +11,9 @@
 module trefoil_lane_queues
   import trefoil_pkg::*;
   import trefoil_memory_pkg::*;
-(
+#(
+  parameter int unsigned NumSides = 2  // 1 if no access is packed
+) (
   input  logic clk_i,
   input  logic rst_i,
 
@@ -19,13 +22,13 @@ module trefoil_lane_queues
   input  logic         hold_i,              // stall in the next cycle, whatever the queues hold
   input  lane_set_t    valid_i,
   input  row_access_t  target_i[NumLanes],
-  input  bank_index_t  bank_i[NumLanes],
+  input  route_t       route_i[NumLanes],
   output slot_t        slot_o,              // of the requests that this step issues
   output logic         stall_o,
 
   output lane_set_t [NumBanks-1:0] pending_o[NumAges],
   output lane_set_t                waiting_o[NumAges],  // over all banks; see Timing
-  output lane_request_t            head_o[NumLanes],
+  output lane_request_t            head_o[NumSides][NumLanes],
   output slot_t [NumLanes-1:0]     head_slot_o,         // the newest slot, if none is waiting
   input  lane_set_t [NumBanks-1:0] served_i
 );
@@ -92,21 +95,34 @@ module trefoil_lane_queues
 
   for (genvar lane = 0; lane < NumLanes; lane++) begin : g_lane
     lane_request_t requests[4];
+    row_index_t    even_rows[4];
 
     always_ff @(posedge clk_i) begin
       if (step_i && valid_i[lane]) begin
-        requests[slot_o] <= '{bank: bank_i[lane], row: target_i[lane].row,
+        requests[slot_o] <= '{split: NumSides > 1 ? route_i[lane].split : '0,
+                              bank: route_i[lane].bank, row: target_i[lane].row,
                               bytes: target_i[lane].write ? target_i[lane].bytes : '0,
                               data: target_i[lane].data};
+        even_rows[slot_o] <= route_i[lane].even_row;
       end
     end
 
+    function automatic lane_request_t head_for(logic is_odd);
+      lane_request_t head = requests[head_slot_o[lane]];
+      if (NumSides > 1 && !is_odd) head.row = even_rows[head_slot_o[lane]];
+      if (head.bytes == '0) begin
+        head.data = 'x;
+      end else begin
+        if (NumSides > 1) head.bytes &= lanes_of_side(is_odd, head.bank[0], head.split);
+        head.data = only_bytes(head.data, head.bytes);
+      end
+      return head;
+    endfunction
+
     always_comb begin
-      head_o[lane] = 'x;
+      for (int unsigned side = 0; side < NumSides; side++) head_o[side][lane] = 'x;
       if (waiting_o[0][lane] || waiting_o[1][lane] || waiting_o[2][lane]) begin
-        head_o[lane] = requests[head_slot_o[lane]];
-        if (head_o[lane].bytes == '0) head_o[lane].data = 'x;
-        else head_o[lane].data = only_bytes(head_o[lane].data, head_o[lane].bytes);
+        for (int unsigned side = 0; side < NumSides; side++) head_o[side][lane] = head_for(side[0]);
       end
     end
   end

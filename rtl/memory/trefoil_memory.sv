@@ -15,7 +15,8 @@ module trefoil_memory
 #(
   parameter int unsigned BankBytes    = 65536,
   parameter int unsigned OutsideBytes = 268435456,
-  parameter int unsigned NumRowPorts  = 3
+  parameter int unsigned NumRowPorts  = 3,
+  parameter bit          HasUnaligned = 1'b1  // some lane makes packed accesses
 ) (
   input  logic clk_i,
   input  logic rst_i,
@@ -56,6 +57,7 @@ module trefoil_memory
 );
   localparam int unsigned BankWords = BankBytes / 4;
   localparam int unsigned Core = NumLanes;  // its port of the switch unit
+  localparam int unsigned NumSides = HasUnaligned ? 2 : 1;  // the even banks, and the odd
 
   if (BankBytes < 4096 || BankBytes > 65536 || (BankBytes & (BankBytes - 1)) != 0) begin : g_bad_bank
     $error("a bank's size must be a power of two from 4 KiB to 64 KiB");
@@ -78,7 +80,8 @@ module trefoil_memory
   );
 
   trefoil_switch_unit #(
-    .NumPorts(NumLanes + 1), .BankBytes(BankBytes), .OutsideBytes(OutsideBytes)
+    .NumPorts(NumLanes + 1), .BankBytes(BankBytes), .OutsideBytes(OutsideBytes),
+    .HasUnaligned(HasUnaligned)
   ) u_switch_unit (
     .clk_i(lane_clk), .rst_i, .sub_switch_i(parked.address[4:2]), .set_i(sets_switches),
     .switches_i(parked.data[7:0]), .switches_o(switches),
@@ -88,11 +91,15 @@ module trefoil_memory
   // The lanes.
   row_access_t             lane_target[NumLanes];
   load_format_t            lane_format[NumLanes];
-  bank_index_t             lane_bank[NumLanes], head_bank[NumLanes];
+  route_t                  lane_route[NumLanes];
+  logic [3:0]              lane_skipped[NumLanes];
+  bank_index_t             head_bank[NumLanes];
+  logic [1:0]              head_split[NumLanes];
   lane_set_t               loads, outside, faults, misaligned;
-  lane_set_t               waiting[NumAges], served_by_banks, served_by_bus;
+  lane_set_t               waiting[NumAges], served_by_banks[NumSides], served_by_bus;
+  lane_set_t               answered[NumSides];
   lane_set_t [NumBanks-1:0] pending[NumAges], served;
-  lane_request_t           head[NumLanes];
+  lane_request_t           head[NumSides][NumLanes];
   slot_t                   slot;
   slot_t [NumLanes-1:0]    head_slot;
   bank_set_t               reserved, claimed;
@@ -105,11 +112,13 @@ module trefoil_memory
     assign access[lane] = lane_access_i[lane];
     assign lane_target[lane] = target[lane];
     assign lane_format[lane] = route[lane].format;
-    assign lane_bank[lane] = route[lane].bank;
+    assign lane_route[lane] = route[lane];
+    assign lane_skipped[lane] = lane_access_i[lane].skipped;
     assign outside[lane] = route[lane].outside;
     assign faults[lane] = route[lane].fault;
     assign misaligned[lane] = route[lane].misaligned;
-    assign head_bank[lane] = OutsideBytes != 0 && queues_empty ? '0 : head[lane].bank;
+    assign head_bank[lane] = OutsideBytes != 0 && queues_empty ? '0 : head[0][lane].bank;
+    assign head_split[lane] = OutsideBytes != 0 && queues_empty ? '0 : head[0][lane].split;
     assign loads[lane] = lane_valid_i[lane] && !lane_access_i[lane].write;
 
     always_ff @(posedge lane_clk) begin
@@ -127,19 +136,19 @@ module trefoil_memory
   assign queues_empty = (waiting[0] | waiting[1] | waiting[2]) == '0;
   assign lanes_idle_o = queues_empty && outside_idle;
 
-  trefoil_lane_queues u_queues (
+  trefoil_lane_queues #(.NumSides(NumSides)) u_queues (
     .clk_i(lane_clk), .rst_i, .step_i, .slack_i, .hold_i(hold), .valid_i(lane_valid_i),
-    .target_i(lane_target), .bank_i(lane_bank), .slot_o(slot), .stall_o,
+    .target_i(lane_target), .route_i(lane_route), .slot_o(slot), .stall_o,
     .pending_o(pending), .waiting_o(waiting), .head_o(head), .head_slot_o(head_slot),
     .served_i(served)
   );
 
-  trefoil_bank_arbiter u_bank_arbiter (
+  trefoil_bank_arbiter #(.NumSides(NumSides)) u_bank_arbiter (
     .pending_i(pending), .waiting_i(waiting), .head_i(head), .reserved_i(reserved),
     .claimed_o(claimed), .served_o(served), .served_lanes_o(served_by_banks), .row_o(lane_row)
   );
 
-  trefoil_scatter_unit u_scatter_unit (
+  trefoil_scatter_unit #(.NumSides(NumSides)) u_scatter_unit (
     .head_i(head), .served_i(served), .bytes_o(lane_bytes), .data_o(lane_word)
   );
 
@@ -149,10 +158,15 @@ module trefoil_memory
     if (outside_data_valid) gathered_row[0] = outside_data;
   end
 
-  trefoil_gather_unit u_gather_unit (
+  always_comb begin
+    answered = served_by_banks;
+    answered[0] |= served_by_bus;
+  end
+
+  trefoil_gather_unit #(.NumSides(NumSides)) u_gather_unit (
     .clk_i(lane_clk), .rst_i, .step_i, .slack_i, .slot_i(slot), .load_i(loads), .format_i(lane_format),
-    .served_i(served_by_banks | served_by_bus), .served_slot_i(head_slot),
-    .served_bank_i(head_bank), .row_i(gathered_row), .data_o(lane_data_o)
+    .skipped_i(lane_skipped), .served_i(answered), .served_slot_i(head_slot),
+    .served_bank_i(head_bank), .served_split_i(head_split), .row_i(gathered_row), .data_o(lane_data_o)
   );
 
   // The core, the generator and the row ports.
@@ -205,7 +219,9 @@ module trefoil_memory
   access_t outside_access;
   logic    outside_asks, outside_for_core, lanes_first, outside_taken, outside_done;
 
-  trefoil_outside_port #(.HasOutside(OutsideBytes != 0)) u_outside_port (
+  trefoil_outside_port #(
+    .HasOutside(OutsideBytes != 0), .HasUnaligned(HasUnaligned)
+  ) u_outside_port (
     .clk_i, .rst_i, .issue_i(step_i ? outside : '0), .lane_access_i(lane_last_o),
     .queues_empty_i(queues_empty), .hold_o(hold), .idle_o(outside_idle), .served_o(served_by_bus),
     .data_o(outside_data), .data_valid_o(outside_data_valid), .core_valid_i(core_outside_valid),
@@ -248,14 +264,14 @@ module trefoil_memory
 `ifdef VERILATOR
   // The arbiter's promise, on which the scatter unit relies. bank_order_proof.sv has it in a form
   // that is within a solver's reach.
-  function automatic logic shares_fairly(lane_set_t lanes, row_index_t row);
+  function automatic logic shares_fairly(logic side, lane_set_t lanes, row_index_t row);
     logic [3:0] written = '0;
     logic       reads = 1'b0, agrees = 1'b1;
     for (int unsigned lane = 0; lane < NumLanes; lane++) begin
       if (lanes[lane]) begin
-        agrees &= head[lane].row == row && (written & head[lane].bytes) == '0;
-        reads |= head[lane].bytes == '0;
-        written |= head[lane].bytes;
+        agrees &= head[side][lane].row == row && (written & head[side][lane].bytes) == '0;
+        reads |= head[side][lane].bytes == '0;
+        written |= head[side][lane].bytes;
       end
     end
     return agrees && !(reads && written != '0);
@@ -263,7 +279,8 @@ module trefoil_memory
 
   for (genvar b = 0; b < NumBanks; b++) begin : g_served
     always_ff @(posedge clk_i) if (!rst_i && served[b] != '0) begin
-      a_one_word_for_lanes_that_commute: assert (claimed[b] && shares_fairly(served[b], lane_row[b]));
+      a_one_word_for_lanes_that_commute: assert (
+          claimed[b] && shares_fairly(1'(b % NumSides), served[b], lane_row[b]));
     end
   end
 `endif

@@ -67,17 +67,23 @@ package trefoil_memory_pkg;
   } row_access_t;
 
   // What the switch unit makes of a load or store.
+  //
+  // A packed access may straddle two words, of which one lies in an even bank and one in an odd. Its
+  // data is rotated so that one word serves both: the byte lanes below `split` are the second's.
   typedef struct packed {
+    row_index_t   even_row;  // the row for even banks; after bank 7 comes the next row's bank 0
+    logic [1:0]   split;
     logic         outside;
     logic         fault;
     logic         misaligned;
-    bank_index_t  bank;    // of a load
+    bank_index_t  bank;      // of a load; of a packed access, its first word's
     load_format_t format;
   } route_t;
 
   // A lane's request as it waits for its banks.
   typedef struct packed {
-    bank_index_t bank;   // of a read
+    logic [1:0]  split;  // as in route_t
+    bank_index_t bank;   // likewise
     row_index_t  row;
     logic [3:0]  bytes;  // none for a read
     word_t       data;   // of a write; at a queue's head, zero outside those bytes
@@ -121,6 +127,28 @@ package trefoil_memory_pkg;
     return word & {{8{bytes[3]}}, {8{bytes[2]}}, {8{bytes[1]}}, {8{bytes[0]}}};
   endfunction
 
+  function automatic word_t with_bytes(word_t word, logic [3:0] bytes, word_t from);
+    return only_bytes(word, ~bytes) | only_bytes(from, bytes);
+  endfunction
+
+  // Moves byte 0 to this offset.
+  function automatic word_t rotated_to(word_t word, logic [1:0] offset);
+    word_t rotations[4] = '{word, {word[23:0], word[31:24]}, {word[15:0], word[31:16]},
+                            {word[7:0], word[31:8]}};
+    return rotations[offset];
+  endfunction
+
+  // The byte lanes that a packed access takes of its first word and, above them, of its second.
+  function automatic logic [1:0][3:0] bytes_of_words(logic [1:0] offset, logic [3:0] skipped);
+    return {4'b0, ~skipped} << offset;
+  endfunction
+
+  // The byte lanes of a request that are for the even banks, or for the odd.
+  function automatic logic [3:0] lanes_of_side(logic is_odd, logic bank_is_odd, logic [1:0] split);
+    logic [3:0] of_first = 4'b1111 << split;
+    return split == '0 || is_odd == bank_is_odd ? of_first : ~of_first;
+  endfunction
+
   function automatic word_t extract(word_t word, load_format_t format);
     /*verilator no_inline_task*/
     logic [15:0] half = format.offset[1] ? word[31:16] : word[15:0];
@@ -128,6 +156,15 @@ package trefoil_memory_pkg;
     logic sign = format.is_signed && (format.size[0] ? half[15] : low[7]);
     return {format.size[1] ? word[31:16] : {16{sign}},
             format.size != 2'd0 ? half[15:8] : {8{sign}}, low};
+  endfunction
+
+  // Likewise for a word at any offset, some of whose byte lanes have come earlier than the others.
+  function automatic word_t extract_packed(logic [3:0] late_bytes, word_t late, word_t early,
+                                           load_format_t format, logic [3:0] skipped);
+    /*verilator no_inline_task*/
+    word_t word = rotated_to(with_bytes(early, late_bytes, late), -format.offset);
+    logic sign = format.is_signed && (format.size[0] ? word[15] : word[7]);
+    return with_bytes({32{sign && !format.size[1]}}, bytes_at('0, format.size) & ~skipped, word);
   endfunction
 
   // The layout of a replicated table. One copy of words lies as plain memory does.

@@ -2,6 +2,7 @@
 //
 // Contract: the array stands still from the step after an outside access until all of that step's
 //           are done. They go out one at a time, in lane order, taking turns with the core's.
+//           A packed access goes out as each aligned word of which it takes a byte, until an error.
 // Timing:   a lane's word is in data_o in the cycle after served_o; zero after a bus error. The
 //           lanes begin only once their queues are empty, so that no bank answers them meanwhile.
 //           access_o is the access last taken, from the cycle after taken_i until done_i.
@@ -10,7 +11,8 @@ module trefoil_outside_port
   import trefoil_pkg::*;
   import trefoil_memory_pkg::*;
 #(
-  parameter bit HasOutside = 1'b1
+  parameter bit HasOutside   = 1'b1,
+  parameter bit HasUnaligned = 1'b1
 ) (
   input  logic      clk_i,
   input  logic      rst_i,
@@ -40,12 +42,16 @@ module trefoil_outside_port
   lane_set_t waiting_q, waiting_d;
   lane_set_t lane_q;  // whose access was last taken
   logic      for_core_q, lanes_ask;
+  logic      second_q;    // the lowest waiting lane has had the first of two words
+  logic      has_second;  // access_o is such a first word
+  logic      goes_on;
 
   assign lanes_ask   = waiting_q != '0 && queues_empty_i;
   assign asks_o      = lanes_ask || HasOutside && core_valid_i;
   assign for_core_o  = core_valid_i && !(lanes_ask && lanes_first_i);
   assign core_done_o = done_i && for_core_q;
-  assign served_o    = done_i ? lane_q : '0;
+  assign goes_on     = done_i && has_second && !error_i;
+  assign served_o    = done_i && !goes_on ? lane_q : '0;
   assign waiting_d   = HasOutside ? (waiting_q & ~served_o) | issue_i : '0;
   assign hold_o      = waiting_d != '0;
   assign idle_o      = waiting_q == '0;
@@ -58,15 +64,33 @@ module trefoil_outside_port
     return access;
   endfunction
 
+  function automatic void next_word(inout access_t access, output logic is_first_of_two);
+    logic [1:0][3:0] bytes = bytes_of_words(access.address[1:0], access.skipped);
+    logic            is_second = second_q || bytes[0] == '0;
+
+    is_first_of_two = !is_second && bytes[1] != '0;
+    access.skipped  = ~bytes[is_second];
+    access.data     = rotated_to(access.data, access.address[1:0]);
+    access.address  = {access.address[31:2] + 30'(is_second), 2'b0};
+  endfunction
+
   always_comb begin
-    access_o = 'x;
-    if (asks_o) access_o = selected();
+    access_o   = 'x;
+    has_second = 1'b0;
+    if (asks_o) begin
+      access_o = selected();
+      if (HasUnaligned && access_o.is_packed && !for_core_q) next_word(access_o, has_second);
+    end
   end
 
   always_ff @(posedge clk_i) begin
     waiting_q    <= rst_i ? '0 : waiting_d;
     data_valid_o <= served_o != '0;
-    if (done_i) data_o <= error_i ? '0 : data_i;
+    if (done_i && !for_core_q) begin
+      second_q <= goes_on;
+      data_o   <= error_i ? '0 : with_bytes(data_i, HasUnaligned ? access_o.skipped : '0, data_o);
+    end
+    if (rst_i) second_q <= 1'b0;
     if (taken_i) begin
       for_core_q <= for_core_o;
       lane_q     <= for_core_o ? '0 : only_lowest(waiting_q);
@@ -76,8 +100,9 @@ module trefoil_outside_port
 `ifdef TREFOIL_ASSERT
   always_ff @(posedge clk_i) if (!rst_i) begin
     a_no_step_while_lanes_wait: assert (issue_i == '0 || idle_o);
-    a_one_asker_is_answered: assert (!done_i || $countones({core_done_o, served_o}) == 1);
+    a_one_asker_is_answered: assert (!done_i || $countones({core_done_o, served_o, goes_on}) == 1);
     a_lanes_go_in_order: assert (served_o == '0 || served_o == only_lowest(waiting_q));
+    a_second_word_is_waited_for: assert (!second_q || !idle_o);
   end
 `endif
 endmodule

@@ -156,8 +156,8 @@ module trefoil_accelerator
     .commit_image_i(image[18:5])
   );
 
-  localparam bit HasGroups =
-      trefoil_operations_pkg::Grouped != '0 || (Machine.floats | Machine.float_dividers) != '0;
+  localparam bit HasGroups = trefoil_operations_pkg::Grouped != '0 || Machine.extensions != '0 ||
+                             (Machine.floats | Machine.float_dividers) != '0;
 
   trefoil_loader #(
     .Contexts(Machine.contexts), .SramRows(SramRows), .HasGroups(HasGroups)

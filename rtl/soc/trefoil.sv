@@ -21,7 +21,15 @@ module trefoil
   // Bit n: cell n computes in floating point, or divides in it. By default the cells without a lane
   // do the first, and the last of them the second.
   parameter logic [35:0] Floats        = default_floats(Rows, Columns, Zfinx),
-  parameter logic [35:0] FloatDividers = default_dividers(Rows * Columns, Floats)
+  parameter logic [35:0] FloatDividers = default_dividers(Rows * Columns, Floats),
+
+  // Bit n: cell n has this extension, if it can. The first two need a multiplier, the last a lane.
+  parameter logic [35:0] DotCells       = 36'hf_ffff_ffff,
+  parameter logic [35:0] SaturateCells  = 36'hf_ffff_ffff,
+  parameter logic [35:0] SadCells       = 36'hf_ffff_ffff,
+  parameter logic [35:0] PackedCells    = 36'hf_ffff_ffff,
+  parameter logic [35:0] ShuffleCells   = 36'hf_ffff_ffff,
+  parameter logic [35:0] UnalignedCells = 36'hf_ffff_ffff
 ) (
   input  logic        clk_i,
   input  logic        rst_i,
@@ -85,7 +93,8 @@ module trefoil
 );
   localparam machine_t Machine = machine_of(
       Rows, Columns, Reach, Multipliers, Contexts, BankKib, CodeKib, OutsideMib, Omitted, Zfinx,
-      Floats, FloatDividers);
+      Floats, FloatDividers,
+      DotCells, SaturateCells, SadCells, PackedCells, ShuffleCells, UnalignedCells);
 
   localparam logic [1:0] IncrementingBurst = 2'b01;
   localparam logic [2:0] PlainDataAccess = 3'b000;

@@ -5,6 +5,7 @@ module trefoil_features
   import trefoil_pkg::*;
   import trefoil_array_pkg::*;
   import trefoil_operations_pkg::*;
+  import trefoil_extensions_pkg::*;
   import trefoil_soc_pkg::*;
 #(
   parameter machine_t Machine = DefaultMachine
@@ -22,10 +23,6 @@ module trefoil_features
 
   localparam op_set_t Computing = decoded_by_the_alu();
 
-  function automatic code_set_t codes_from(code_t first, code_t last);
-    return '1 << first & '1 >> 8'd255 - last;
-  endfunction
-
   localparam code_set_t Floating = codes_from(OpFadd, OpFsgnjx);
   localparam code_set_t FloatDividing = codes_from(OpFdiv, OpFsqrt);
 
@@ -34,7 +31,7 @@ module trefoil_features
     if (Machine.multipliers[index]) ops |= Multiplying;
     if (index < Machine.columns) ops |= ops_from(OpPut, OpSet);
     if (lane_of(index, Machine.columns) >= 0) ops |= Accessing;
-    features_of = code_set_t'(ops) | Grouped;
+    features_of = code_set_t'(ops) | Grouped | codes_of(Machine.extensions[index]);
     if (Machine.floats[index]) features_of |= Floating;
     if (Machine.float_dividers[index]) features_of |= FloatDividing;
     features_of[FeatureCodeClaim] = index == 0;

@@ -209,8 +209,11 @@ module trefoil_soc
   assign row_access[DmaPorts]   = dma_row_access[0];
   assign row_access[DmaPorts+1] = dma_row_access[1];
 
+  localparam extensions_t Extensions = in_any_cell(Machine.extensions);
+
   trefoil_memory #(
-    .BankBytes(BankBytes), .OutsideBytes(OutsideBytes), .NumRowPorts(NumRowPorts)
+    .BankBytes(BankBytes), .OutsideBytes(OutsideBytes), .NumRowPorts(NumRowPorts),
+    .HasUnaligned(Extensions.unaligned)
   ) u_memory (
     .clk_i,
     .rst_i            (rst_i || restart),
@@ -248,7 +251,7 @@ module trefoil_soc
   logic unused_device_access;
   assign unused_device_access = ^{
     device_access.size, device_access.is_signed, device_access.address[31:28],
-    device_access.address[1:0]
+    device_access.address[1:0], device_access.is_packed, device_access.skipped
   };
 
   trefoil_devices #(.SramBytes(BankBytes * NumBanks), .OutsideBytes(OutsideBytes)) u_devices (

@@ -21,7 +21,7 @@ package trefoil_soc_pkg;
   endfunction
 
   typedef struct packed {
-    logic [27:0] unused;
+    logic [22:0] unused;
     access_t     access;
   } lane_trace_t;
 

@@ -1,7 +1,8 @@
 // Turns each load or store into the set of banks that it wants, masked by its sub-switch.
 //
 // Contract: port k acts as lane k mod 8 unless its address names another. A load or private store
-//           wants one bank, a synchronised store one in every copy. An access that faults or
+//           wants one bank, a synchronised store one in every copy. A packed access wants
+//           the banks of the bytes that it takes, and faults in the window. An access that faults or
 //           leaves the SRAM wants none. So does a port that is not valid, and it has no fault.
 // Timing:   the outputs follow the accesses in the same cycle. Switches change at the next edge.
 // Reset:    turns every switch on.
@@ -11,7 +12,8 @@ module trefoil_switch_unit
 #(
   parameter int unsigned NumPorts     = NumLanes + 1,
   parameter int unsigned BankBytes    = 65536,
-  parameter int unsigned OutsideBytes = 268435456
+  parameter int unsigned OutsideBytes = 268435456,
+  parameter bit          HasUnaligned = 1'b1
 ) (
   input  logic clk_i,
   input  logic rst_i,
@@ -53,7 +55,8 @@ module trefoil_switch_unit
 
     return '{route: '{outside: outside && !misaligned, fault: misaligned || !(in_sram || outside),
                       misaligned: misaligned, bank: address[4:2],
-                      format: '{offset: address[1:0], size: size, is_signed: is_signed}},
+                      format: '{offset: address[1:0], size: size, is_signed: is_signed},
+                      default: '0},
              banks: 8'(in_sram && !misaligned) << address[4:2],
              row: address[18:5] & 14'(BankBytes / 4 - 1)};
   endfunction
@@ -63,6 +66,7 @@ module trefoil_switch_unit
                                  output row_access_t target, output route_t route);
     window_t window = access.address;
     decoded_t decoded;
+    logic unused = ^{access.is_packed, access.skipped};
 
     // This bit is the last to leave an adder, so it chooses last.
     if (window.is_window) begin
@@ -81,23 +85,52 @@ module trefoil_switch_unit
       if (window.switched) banks &= switches_q[copy];
       decoded = '{route: '{outside: 1'b0, fault: fault, misaligned: misaligned, bank: bank,
                            format: '{offset: place.offset, size: narrowed ? window.size : access.size,
-                                     is_signed: access.is_signed && !narrowed}},
+                                     is_signed: access.is_signed && !narrowed},
+                           default: '0},
                   banks: fault ? '0 : banks, row: place.row};
     end else begin
       decoded = decode_plain(access.address, access.size, access.is_signed, is_lane);
     end
 
     route = decoded.route;
+    route.even_row = decoded.row;
     target = '{write: access.write, banks: decoded.banks, row: decoded.row,
                bytes: bytes_at(route.format.offset, route.format.size),
                data: spread(access.data, route.format.size)};
+  endfunction
+
+  // No word of the SRAM lies next to one of outside memory, so a sound access goes just one way.
+  function automatic void decode_packed(input word_t address, input logic [3:0] skipped,
+                                        input logic write, input word_t data,
+                                        output row_access_t target, output route_t route);
+    logic [1:0][3:0] bytes = bytes_of_words(address[1:0], skipped);
+    decoded_t first = decode_plain({address[31:2], 2'b0}, 2'd2, 1'b0, 1'b1);
+    decoded_t second = decode_plain({address[31:2] + 30'd1, 2'b0}, 2'd2, 1'b0, 1'b1);
+
+    route = first.route;
+    route.even_row = second.row;
+    route.split = address[1:0];
+    route.format.offset = address[1:0];
+    if (bytes[0] == '0) {first.route.fault, first.route.outside, first.banks} = '0;
+    if (bytes[1] == '0) {second.route.fault, second.route.outside, second.banks} = '0;
+    route.fault = first.route.fault || second.route.fault;
+    route.outside = !route.fault && (first.route.outside || second.route.outside);
+    target = '{write: write, banks: route.fault ? '0 : first.banks | second.banks, row: first.row,
+               bytes: bytes[0] | bytes[1], data: rotated_to(data, address[1:0])};
   endfunction
 
   for (genvar p = 0; p < NumPorts; p++) begin : g_port
     always_comb begin
       target_o[p] = '{banks: '0, default: 'x};
       route_o[p] = '{outside: 1'b0, fault: 1'b0, default: 'x};
-      if (valid_i[p]) decode(access_i[p], 3'(p), p < NumLanes, target_o[p], route_o[p]);
+      if (valid_i[p]) begin
+        if (HasUnaligned && p < NumLanes && access_i[p].is_packed) begin
+          decode_packed(access_i[p].address, access_i[p].skipped, access_i[p].write,
+                        access_i[p].data, target_o[p], route_o[p]);
+        end else begin
+          decode(access_i[p], 3'(p), p < NumLanes, target_o[p], route_o[p]);
+        end
+      end
     end
   end
 
@@ -106,8 +139,9 @@ module trefoil_switch_unit
     always_ff @(posedge clk_i) if (!rst_i && target_o[p].banks != '0) begin
       a_only_sound_accesses_want_banks: assert (
           valid_i[p] && !route_o[p].fault && !route_o[p].outside);
-      a_a_load_wants_its_one_bank: assert (
-          target_o[p].write || target_o[p].banks == bank_set_t'(1) << route_o[p].bank);
+      a_a_load_wants_its_own_bank_or_the_next: assert (
+          target_o[p].write || (target_o[p].banks & ~(8'b1 << route_o[p].bank) &
+                                ~(8'(route_o[p].split != '0) << 3'(route_o[p].bank + 3'd1))) == '0);
     end
   end
 `endif

@@ -15,6 +15,15 @@ BUILD       ?= build
 FLOATS         ?=
 FLOAT_DIVIDERS ?=
 
+# The extensions, as masks too. EXTENSIONS=0 leaves out all that are not named.
+EXTENSIONS      ?= fffffffff
+DOT_CELLS       ?= $(EXTENSIONS)
+SATURATE_CELLS  ?= $(EXTENSIONS)
+SAD_CELLS       ?= $(EXTENSIONS)
+PACKED_CELLS    ?= $(EXTENSIONS)
+SHUFFLE_CELLS   ?= $(EXTENSIONS)
+UNALIGNED_CELLS ?= $(EXTENSIONS)
+
 ROWS    := $(word 1,$(subst x, ,$(SHAPE)))
 COLUMNS := $(word 2,$(subst x, ,$(SHAPE)))
 ifneq ($(ROWS)x$(COLUMNS),$(SHAPE:%x=))
@@ -29,7 +38,8 @@ MACHINE_DEFINES := -DBUILT_ROWS=$(ROWS) -DBUILT_COLUMNS=$(COLUMNS) -DBUILT_REACH
   -DBUILT_MULTIPLIERS=0x$(MULTIPLIERS)ULL -DBUILT_CONTEXTS=$(CONTEXTS) \
   -DBUILT_BANK_KIB=$(BANK_KIB) -DBUILT_CODE_KIB=$(CODE_KIB) -DBUILT_OUTSIDE_MIB=$(OUTSIDE_MIB) \
   -DBUILT_OMITTED=$(or $(word 2,$(OMITTED)),0) -DBUILT_ZFINX=$(ZFINX) \
-  $(FLOATS:%=-DBUILT_FLOATS=0x%ULL) $(FLOAT_DIVIDERS:%=-DBUILT_FLOAT_DIVIDERS=0x%ULL)
+  $(FLOATS:%=-DBUILT_FLOATS=0x%ULL) $(FLOAT_DIVIDERS:%=-DBUILT_FLOAT_DIVIDERS=0x%ULL) \
+  $(foreach name,DOT SATURATE SAD PACKED SHUFFLE UNALIGNED,-DBUILT_$(name)_CELLS=0x$($(name)_CELLS)ULL)
 
 # Rewritten only when a setting changes, so that what depends on it is rebuilt just then.
 MACHINE_STAMP := $(BUILD)/machine.stamp

@@ -6,7 +6,7 @@ BOARD_SOURCES := $(RTL_SOURCES) $(patsubst %,rtl/boards/trefoil_%.sv,\
   board_pkg serial_receiver serial_transmitter boot_loader call_port board)
 BOARD_PARAMETERS := $(filter-out OutsideMib=%,$(RTL_PARAMETERS))
 BOARD_BUILD      := build/ulx3s
-BOARD_MACHINE    := BUILD=$(BOARD_BUILD) BANK_KIB=32 CODE_KIB=64 OUTSIDE_MIB=0 ZFINX=0
+BOARD_MACHINE    := BUILD=$(BOARD_BUILD) BANK_KIB=32 CODE_KIB=64 OUTSIDE_MIB=0 ZFINX=0 EXTENSIONS=0
 
 # $(call elaborate,TOP,PARAMETERS,OPTIONS AND FILES) is the start of a Yosys script. The WebAssembly
 # build has no threads.

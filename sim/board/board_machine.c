@@ -39,6 +39,7 @@ static bool take_features_from_registers(BootLink *link, Machine *machine) {
     machine->omitted[op] = machine_all_cells(machine) & ~cells;
     if (info->unit == UNIT_FLOAT) machine->floats = cells;
     if (info->unit == UNIT_FLOAT_DIV) machine->float_dividers = cells;
+    if (op_extension(op) != EXTENSION_NONE) machine->extensions[op_extension(op)] = cells;
   }
   return true;
 }

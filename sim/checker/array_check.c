@@ -1,4 +1,5 @@
 #include "sim/checker/array_check.h"
+#include "arch/packed.h"
 #include "sim/session/faults.h"
 
 bool array_check_find_step(Checker *checker, uint64_t limit) {
@@ -24,22 +25,25 @@ static void differ(Checker *checker, unsigned cell, const char *on_rtl, const ch
           fault_place_on_array(run, checker->rtl->probe->context, cell));
 }
 
-static uint32_t low_bytes(uint32_t value, unsigned bytes) {
-  return bytes >= 4 ? value : value & ((1U << 8 * bytes) - 1);
+static uint32_t stored_bytes(uint32_t value, MemoryAccess store) {
+  if (store.packed) return value & packed_mask_of_bytes(store.packed);
+  return store.bytes >= 4 ? value : value & ((1U << 8 * store.bytes) - 1);
 }
 
 static ArrayAccess access_on_rtl(const Rtl *rtl, unsigned lane) {
   const RtlLane *seen = &rtl->lanes[lane];
-  return (ArrayAccess){.request = {seen->address, 1U << seen->size, lane, seen->is_signed},
-                       .write = seen->write,
-                       .data = seen->data};
+  return (ArrayAccess){
+      .request = {seen->address, 1U << seen->size, lane, seen->is_signed, seen->packed},
+      .write = seen->write,
+      .data = seen->data};
 }
 
 static bool same_access(const ArrayAccess *a, const ArrayAccess *b) {
   unsigned bytes = a->request.bytes;
-  if (a->request.address != b->request.address || bytes != b->request.bytes || a->write != b->write)
+  if (a->request.address != b->request.address || bytes != b->request.bytes ||
+      a->request.packed != b->request.packed || a->write != b->write)
     return false;
-  if (a->write) return low_bytes(a->data ^ b->data, bytes) == 0;
+  if (a->write) return stored_bytes(a->data ^ b->data, a->request) == 0;
   return bytes == 4 || a->request.is_signed == b->request.is_signed;
 }
 
@@ -47,9 +51,11 @@ static const char *describe_access(Run *run, const ArrayAccess *access) {
   if (!access) return "makes no access";
   MemoryAccess request = access->request;
   const char *address = fault_address(run, request.address);
+  if (request.packed)
+    address = arena_printf(&run->arena, "%s, with byte mask 0x%x", address, request.packed);
   if (access->write) {
     return arena_printf(&run->arena, "stores 0x%0*x to %s", 2 * (int)request.bytes,
-                        low_bytes(access->data, request.bytes), address);
+                        stored_bytes(access->data, request), address);
   }
   return arena_printf(&run->arena, "loads %u%s bytes from %s", request.bytes,
                       request.is_signed ? " signed" : "", address);
@@ -68,7 +74,8 @@ static void excuse_or_differ(Checker *checker, unsigned cell, const ArrayAccess 
   Taint *taint = &checker->memories->taint;
   if (taint_is_in_loop(taint)) {
     if (!(seen && seen->write) && !(wanted && wanted->write)) return;
-    if (seen && wanted && seen->request.address == wanted->request.address) {
+    if (seen && wanted && seen->request.address == wanted->request.address &&
+        seen->request.packed == wanted->request.packed) {
       taint_store(taint, wanted->request);
       return;
     }

@@ -170,7 +170,7 @@ static bool reads_loop_record(uint32_t instruction) {
 // Whether such a load comes before or after the array's store is a matter of timing.
 static bool loads_beside_array(const Model *model) {
   if (!model->retired.is_load || model->accelerator.state != LOOP_RELEASED) return false;
-  MemoryAccess load = {model->retired.address, 1, MEMORY_CORE, false};
+  MemoryAccess load = {model->retired.address, 1, MEMORY_CORE, false, 0};
   MemoryPlaces places;
   memory_locate(&model->memory, load, false, &places);
   return places.count > 0 && races_array_has_stored(&model->accelerator.races, places.addresses[0]);

@@ -63,12 +63,15 @@ static bool may_differ(Taint *taint, MemoryAccess load, bool dma_is_busy, uint32
   const Model *model = taint->run->model;
   MemoryPlaces places;
   memory_locate(&model->memory, load, false, &places);
-  if (places.count == 0) return false;
-  uint32_t address = places.addresses[0];
-  if (!dma_is_busy || !dma_has_written(&model->dma, address))
-    return taint_is_in_word(taint, address);
-  taint->source = (TaintSource){TAINT_DMA, address, pc, image};
-  return true;
+  for (unsigned n = 0; n < places.count; n++) {
+    uint32_t address = places.addresses[n];
+    if (dma_is_busy && dma_has_written(&model->dma, address)) {
+      taint->source = (TaintSource){TAINT_DMA, address, pc, image};
+      return true;
+    }
+    if (taint_is_in_word(taint, address)) return true;
+  }
+  return false;
 }
 
 void taint_follow_load(Taint *taint, MemoryAccess load, bool dma_is_busy) {
@@ -87,7 +90,7 @@ bool taint_is_in_loop(Taint *taint) {
 
 void taint_check_output(Taint *taint, uint32_t address, bool dma_is_busy) {
   Run *run = taint->run;
-  MemoryAccess read = {address, 1, MEMORY_CORE, false};
+  MemoryAccess read = {address, 1, MEMORY_CORE, false, 0};
   if (may_differ(taint, read, dma_is_busy, run->model->pc, 0))
     taint_blame(taint, fault_place_on_core(run, run->model->pc));
 }
@@ -97,14 +100,14 @@ static void follow_generator(Taint *taint, const RtlRetirement *store, bool dma_
   const GeneratorRegisters *from = &memory->generator;
   unsigned bytes = 1U << (from->target >> WINDOW_SIZE_SHIFT & 3);
   for (uint32_t n = 0; from->source && n < (store->store_data & GENERATOR_COUNT_MASK); n++) {
-    MemoryAccess entry = {from->index + 4 * n, 4, MEMORY_CORE, false};
+    MemoryAccess entry = {from->index + 4 * n, 4, MEMORY_CORE, false, 0};
     uint32_t index = n;
     if (from->index) memory_load(memory, entry, &index);
-    MemoryAccess element = {from->source + index * bytes, bytes, MEMORY_CORE, false};
+    MemoryAccess element = {from->source + index * bytes, bytes, MEMORY_CORE, false, 0};
     if (may_differ(taint, element, dma_is_busy, store->pc, 0) ||
         (from->index && may_differ(taint, entry, dma_is_busy, store->pc, 0))) {
       uint32_t target = WINDOW_BASE | ((from->target & GENERATOR_TARGET_MASK) + 4 * n);
-      taint_store(taint, (MemoryAccess){target, 4, MEMORY_CORE, false});
+      taint_store(taint, (MemoryAccess){target, 4, MEMORY_CORE, false, 0});
     }
   }
 }
@@ -149,7 +152,7 @@ static bool explains(Taint *taint, const RtlRetirement *on_rtl, const RtlRetirem
       on_rtl->pc != on_model->pc || on_rtl->instruction != word || on_rtl->rd != on_model->rd)
     return false;
   bool reads_difference = taint->registers & sources_of(word);
-  MemoryAccess access = {on_model->address, access_bytes_of(word), MEMORY_CORE, false};
+  MemoryAccess access = {on_model->address, access_bytes_of(word), MEMORY_CORE, false, 0};
   if (on_model->flags & RETIREMENT_STORE) {
     bool is_device = access.address >= MAP_DEVICE_BASE && access.address < MAP_OUTSIDE_BASE;
     if (!reads_difference || on_rtl->address != access.address || is_device) return false;

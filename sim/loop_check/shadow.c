@@ -101,7 +101,7 @@ static void report_access(const Model *model, const ShadowTrace *trace) {
   const Retirement *retired = &model->retired;
   if (!retired->is_load && !retired->is_store) return;
   MemoryAccess access = {retired->address, access_bytes_of(retired->instruction), MEMORY_CORE,
-                         false};
+                         false, 0};
   MemoryPlaces places;
   memory_locate(&model->memory, access, retired->is_store, &places);
   for (unsigned n = 0; n < places.count; n++)

@@ -146,11 +146,18 @@ static void mark_fault(Array *array, const Iteration *iteration, const ArrayAcce
 static Value access_memory(Array *array, Issue issue) {
   const Operation *operation = issue.operation;
   Value address = address_of(array, issue), data = *operation->c;
+  unsigned packed = 0;
+  if (operation->is_packed) {
+    packed = operation->packed_bytes &
+             packed_bytes_of_predicate((uint32_t)*operation->predicate, operation->skip_on_zero);
+    issue.skipped = packed == 0;
+  }
   if (!acts(array, issue, address | data)) return 0;
 
   bool write = operation->unit == UNIT_STORE;
   MemoryAccess request = {(uint32_t)address, operation->access_bytes,
-                          (unsigned)array->cells[operation->cell].lane, operation->is_signed};
+                          (unsigned)array->cells[operation->cell].lane, operation->is_signed,
+                          (uint8_t)packed};
   ArrayAccess *access = &array->effects.accesses[array->effects.access_count++];
   *access = (ArrayAccess){
       .cell = operation->cell,

@@ -164,7 +164,7 @@ static CoreStatus load(Model *model, uint32_t word, uint32_t base) {
   unsigned bytes = access_bytes_of(word);
   bool is_signed = funct3_of(word) < 4;
   if (bytes > (is_signed ? 4 : 2)) return illegal(model, word);
-  MemoryAccess access = {base + immediate_i(word), bytes, MEMORY_CORE, is_signed};
+  MemoryAccess access = {base + immediate_i(word), bytes, MEMORY_CORE, is_signed, 0};
   uint32_t value = 0;
   MemoryStatus status = devices_load(model, access, &value);
   model->retired.is_load = true;
@@ -174,7 +174,7 @@ static CoreStatus load(Model *model, uint32_t word, uint32_t base) {
 static CoreStatus store(Model *model, uint32_t word, uint32_t base, uint32_t value) {
   unsigned bytes = 1U << funct3_of(word);
   if (bytes > 4) return illegal(model, word);
-  MemoryAccess access = {base + immediate_s(word), bytes, MEMORY_CORE, false};
+  MemoryAccess access = {base + immediate_s(word), bytes, MEMORY_CORE, false, 0};
   model->retired.is_store = true;
   model->retired.store_data = value;
   return end_access(model, access, devices_store(model, access, value), 0, 0);

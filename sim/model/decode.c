@@ -1,6 +1,7 @@
 #include "sim/model/decode.h"
+#include "arch/packed.h"
 
-static const Value zero = 0, one = 1;
+static const Value zero = 0, one = 0x01010101; // as predicates, for every byte
 
 // The rotating registers stay where they are, and their numbers move.
 static Value *register_of(Array *array, unsigned cell, unsigned number) {
@@ -29,6 +30,8 @@ const Value *decode_source(Array *array, const Value *immediate, unsigned cell, 
 static uint32_t edges_of(const ContextWord *word) {
   uint32_t edges = (word->predicate == SRC_ROW_FIRST ? TRAIT_ROW_FIRST : 0) |
                    (word->predicate == SRC_ROW_LAST ? TRAIT_ROW_LAST : 0);
+  if (word->edge == EDGE_TAIL && op_is_packed_access(word->op))
+    return edges | sequencer_traits_of_at_most(word->edge_arg % PACKED_TAIL_HALVES + 3);
   if (word->edge == EDGE_TAIL) return edges | sequencer_traits_of_at_most(word->edge_arg);
   if (word->edge >= EDGE_ROW_A) return edges | TRAIT_ROW_FIRST;
   return word->edge >= EDGE_FIRST_A ? edges | TRAIT_FIRST : edges;
@@ -44,7 +47,11 @@ Operation decode_operation(Array *array, const DecodedContext *context, unsigned
   const Value *immediate = &context->immediates[cell];
   unsigned sources[] = {word->a, word->b, word->c};
   bool past_tail = false;
-  if (word->edge == EDGE_TAIL) {
+  unsigned packed_bytes = PACKED_ALL_BYTES;
+  if (word->edge == EDGE_TAIL && op_is_packed_access(word->op)) {
+    if (iteration->trips) packed_bytes = packed_bytes_before_tail(word->edge_arg, iteration->trips);
+    past_tail = packed_bytes == 0;
+  } else if (word->edge == EDGE_TAIL) {
     past_tail = iteration->trips != 0 && iteration->trips <= word->edge_arg;
   } else if (word->edge >= EDGE_ROW_A) {
     if (iteration->row_first) sources[word->edge - EDGE_ROW_A] = word->edge_arg;
@@ -73,10 +80,12 @@ Operation decode_operation(Array *array, const DecodedContext *context, unsigned
       .op = (uint8_t)op,
       .unit = (uint8_t)info->unit,
       .cell = (uint8_t)cell,
-      .aux = (uint8_t)word->aux,
+      .aux = (uint8_t)(op == OP_LP || op == OP_SP ? 0 : word->aux),
       .stage = (uint8_t)word->stage,
       .latency = (uint8_t)machine_latency(op, sequencer_phase(&array->sequencer)->slack),
       .access_bytes = (uint8_t)(op_is_memory(op) ? op_access_bytes(op) : 0),
+      .packed_bytes = (uint8_t)packed_bytes,
+      .is_packed = op_is_packed_access(op),
       .is_stepping = op_is_stepping(op),
       .is_signed = is_signed_load(op),
   };

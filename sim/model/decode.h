@@ -10,7 +10,8 @@ typedef struct {
   uint32_t edges; // in an iteration with any of these traits, it must be decoded again
   uint8_t op, unit, cell, aux, stage, latency;
   uint8_t access_bytes;
-  bool skip_on_zero, is_stepping, is_signed;
+  uint8_t packed_bytes; // those that the edges leave to a packed access
+  bool skip_on_zero, is_stepping, is_signed, is_packed;
 } Operation;
 
 typedef struct {

@@ -1,6 +1,6 @@
 // function_unit.h: what a cell computes. In a header, so that the array's inner loop can inline it.
 #pragma once
-#include "arch/ops.h"
+#include "arch/packed.h"
 #include <stdint.h>
 
 static inline uint32_t function_unit_rotate(uint32_t value, unsigned amount) {
@@ -54,6 +54,6 @@ __attribute__((always_inline)) static inline uint32_t function_unit(Op op, uint3
   case OP_MULADD: return a + b * c;
   case OP_MULH: return (uint32_t)((int64_t)signed_b * (int32_t)c >> 32);
   case OP_MULHU: return (uint32_t)((uint64_t)b * c >> 32);
-  default: return function_unit_float(op, a, b, c);
+  default: return op > OP_FSQRT ? packed_compute(op, a, b, c) : function_unit_float(op, a, b, c);
   }
 }

@@ -1,4 +1,5 @@
 #include "sim/model/memory.h"
+#include "arch/packed.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -69,10 +70,31 @@ static MemoryStatus locate_in_window(const Memory *memory, MemoryAccess access, 
   return MEMORY_OK;
 }
 
+static MemoryStatus locate_packed(const Memory *memory, MemoryAccess access, MemoryPlaces *places) {
+  places->bytes = 1;
+  for (unsigned rest = access.packed; rest; rest &= rest - 1) {
+    uint32_t address = access.address + (unsigned)__builtin_ctz(rest);
+    if (!memory_span(memory, address, 1)) {
+      places->count = 0;
+      return MEMORY_BAD_ADDRESS;
+    }
+    places->addresses[places->count++] = address;
+  }
+  return MEMORY_OK;
+}
+
+// Bits from the start of the access's value to the part that lies in one of its places.
+static unsigned shift_of(MemoryAccess access, uint32_t place) {
+  return access.packed ? 8 * (place - access.address) : 0;
+}
+
 MemoryStatus memory_locate(const Memory *memory, MemoryAccess access, bool is_store,
                            MemoryPlaces *places) {
   places->count = 0;
   places->bytes = access.bytes;
+  if (access.packed) {
+    return locate_packed(memory, access, places);
+  }
   if (access.address >= WINDOW_BASE) {
     return locate_in_window(memory, access, is_store, places);
   }
@@ -92,7 +114,8 @@ static MemoryStatus store_data(Memory *memory, MemoryAccess access, uint32_t val
   for (unsigned place = 0; place < places.count; place++) {
     if (memory->watch.note)
       memory->watch.note(memory->watch.context, places.addresses[place], places.bytes, access.lane);
-    memory_put(memory_span(memory, places.addresses[place], places.bytes), places.bytes, value);
+    memory_put(memory_span(memory, places.addresses[place], places.bytes), places.bytes,
+               value >> shift_of(access, places.addresses[place]));
   }
   return status;
 }
@@ -116,7 +139,7 @@ static MemoryStatus generate(Memory *memory, uint32_t count) {
   }
   for (uint32_t i = 0; i < (count & GENERATOR_COUNT_MASK); i++) {
     const uint32_t offset = (from->target & GENERATOR_TARGET_MASK & WINDOW_OFFSET_MASK) + 4 * i;
-    const MemoryAccess to = {WINDOW_BASE | layout | offset, 4, MEMORY_CORE, false};
+    const MemoryAccess to = {WINDOW_BASE | layout | offset, 4, MEMORY_CORE, false, 0};
     uint32_t index = i;
     uint32_t value = 0;
     if ((from->index && !generator_read(memory, from->index + 4 * i, 4, &index)) ||
@@ -142,12 +165,18 @@ MemoryStatus memory_load_special(const Memory *memory, MemoryAccess access, uint
     *value = memory->switches[(access.address - MAP_SWITCH_BASE) / 4];
     return MEMORY_OK;
   }
+  const uint8_t *word = access.packed ? memory_span(memory, access.address, 4) : NULL;
+  if (word) {
+    *value = memory_get(word, 4) & packed_mask_of_bytes(access.packed);
+    return MEMORY_OK;
+  }
   MemoryPlaces places;
   const MemoryStatus status = memory_locate(memory, access, false, &places);
   *value = 0;
-  if (places.count) {
-    const uint8_t *from = memory_span(memory, places.addresses[0], places.bytes);
-    *value = memory_extend(access, memory_get(from, places.bytes));
+  for (unsigned place = 0; place < places.count; place++) {
+    const uint8_t *from = memory_span(memory, places.addresses[place], places.bytes);
+    *value |= memory_extend(access, memory_get(from, places.bytes))
+              << shift_of(access, places.addresses[place]);
   }
   return status;
 }

@@ -34,9 +34,11 @@ typedef struct {
   unsigned bytes; // 1, 2 or 4
   unsigned lane;  // 0 to 7, or MEMORY_CORE
   bool is_signed; // of a load
+  uint8_t packed; // if not 0, the access takes these of four bytes, at any alignment
 } MemoryAccess;
 
-// The plain addresses behind an access: several for a synchronised store, none if switched off.
+// The plain addresses behind an access: several for a synchronised store, none if switched off,
+// and one for each byte of a packed access.
 typedef struct {
   unsigned count, bytes;
   uint32_t addresses[MAP_BANKS];
@@ -100,7 +102,7 @@ static inline uint32_t memory_extend(MemoryAccess access, uint32_t value) {
   return (value ^ sign) - sign;
 }
 
-// Windows, registers and faults: what the two functions below leave to memory.c.
+// Windows, registers, packed accesses and faults: what the two functions below leave to memory.c.
 MemoryStatus memory_load_special(const Memory *memory, MemoryAccess access, uint32_t *value);
 MemoryStatus memory_store_special(Memory *memory, MemoryAccess access, uint32_t value);
 
@@ -108,7 +110,7 @@ MemoryStatus memory_store_special(Memory *memory, MemoryAccess access, uint32_t 
 // switches and the generator here; the store that starts the generator returns with its work done.
 static inline MemoryStatus memory_load(const Memory *memory, MemoryAccess access, uint32_t *value) {
   const uint8_t *from = memory_span(memory, access.address, access.bytes);
-  if (!from || access.address & (access.bytes - 1))
+  if (!from || access.packed || access.address & (access.bytes - 1))
     return memory_load_special(memory, access, value);
   *value = memory_extend(access, memory_get(from, access.bytes));
   return MEMORY_OK;
@@ -116,7 +118,7 @@ static inline MemoryStatus memory_load(const Memory *memory, MemoryAccess access
 
 static inline MemoryStatus memory_store(Memory *memory, MemoryAccess access, uint32_t value) {
   uint8_t *to = memory_span(memory, access.address, access.bytes);
-  if (!to || access.address & (access.bytes - 1))
+  if (!to || access.packed || access.address & (access.bytes - 1))
     return memory_store_special(memory, access, value);
   if (memory->watch.note)
     memory->watch.note(memory->watch.context, access.address, access.bytes, access.lane);

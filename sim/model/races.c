@@ -89,7 +89,7 @@ static void note_bytes(Races *races, Use kind, uint32_t address, unsigned count,
 }
 
 static void note(Races *races, Use kind, MemoryAccess access, uint32_t pc) {
-  if (memory_span(races->memory, access.address, access.bytes)) {
+  if (!access.packed && memory_span(races->memory, access.address, access.bytes)) {
     if ((access.address & (access.bytes - 1)) == 0)
       note_bytes(races, kind, access.address, access.bytes, pc);
     return;
@@ -120,6 +120,7 @@ static void note_meant_loads(Races *races, const Array *array) {
       if (races->exit_has_loaded) continue;
       races->exit_has_loaded = true;
       request.bytes = 1;
+      request.packed &= (uint8_t)-request.packed;
     }
     note(races, USE_ARRAY_MEANT_LOAD, request, 0);
   }

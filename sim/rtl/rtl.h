@@ -81,7 +81,7 @@ typedef struct {
 
 typedef struct {
   uint32_t address, data;
-  uint8_t write, size, is_signed, unused;
+  uint8_t write, size, is_signed, packed;
 } RtlLane;
 
 typedef struct {

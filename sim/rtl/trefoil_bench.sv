@@ -17,7 +17,14 @@ module trefoil_bench
   parameter omitted_t    Omitted       = '0,
   parameter int unsigned Zfinx         = 1,
   parameter logic [35:0] Floats        = default_floats(Rows, Columns, Zfinx),
-  parameter logic [35:0] FloatDividers = default_dividers(Rows * Columns, Floats)
+  parameter logic [35:0] FloatDividers = default_dividers(Rows * Columns, Floats),
+
+  parameter logic [35:0] DotCells       = '1,
+  parameter logic [35:0] SaturateCells  = '1,
+  parameter logic [35:0] SadCells       = '1,
+  parameter logic [35:0] PackedCells    = '1,
+  parameter logic [35:0] ShuffleCells   = '1,
+  parameter logic [35:0] UnalignedCells = '1
 ) (
   input logic clk_i
 );
@@ -47,7 +54,9 @@ module trefoil_bench
   trefoil #(
     .Rows(Rows), .Columns(Columns), .Reach(Reach), .Multipliers(Multipliers), .Contexts(Contexts),
     .BankKib(BankKib), .CodeKib(CodeKib), .OutsideMib(OutsideMib), .Omitted(Omitted),
-    .Zfinx(Zfinx), .Floats(Floats), .FloatDividers(FloatDividers)
+    .Zfinx(Zfinx), .Floats(Floats), .FloatDividers(FloatDividers),
+    .DotCells(DotCells), .SaturateCells(SaturateCells), .SadCells(SadCells),
+    .PackedCells(PackedCells), .ShuffleCells(ShuffleCells), .UnalignedCells(UnalignedCells)
   ) u_trefoil (.*);
 
   // The top level has no port for it.

@@ -43,7 +43,8 @@ module trefoil_probe
         automatic access_t access = trace_i.accesses[lane].access;
         lanes_o[3*lane]   <= access.address;
         lanes_o[3*lane+1] <= access.data;
-        lanes_o[3*lane+2] <= {8'b0, 8'(access.is_signed), 8'(access.size), 8'(access.write)};
+        lanes_o[3*lane+2] <= {4'b0, access.is_packed ? ~access.skipped : 4'b0,
+                              8'(access.is_signed), 8'(access.size), 8'(access.write)};
       end
     end
   end

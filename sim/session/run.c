@@ -16,8 +16,8 @@ static uint8_t *span_for_host(Run *run, uint32_t address, uint32_t count, bool w
   uint8_t *span = memory_span(&model->memory, address, count);
   if (!span || model->accelerator.state != LOOP_RELEASED) return span;
   for (uint32_t n = 0; n < count; n++) {
-    races_note_core(&model->accelerator.races, (MemoryAccess){address + n, 1, MEMORY_CORE, false},
-                    write, model->pc);
+    races_note_core(&model->accelerator.races,
+                    (MemoryAccess){address + n, 1, MEMORY_CORE, false, 0}, write, model->pc);
   }
   run_check_loop(run);
   return run->state == RUN_GOING ? span : NULL;

@@ -30,7 +30,7 @@ typedef enum {
   EDGE_ROW_A, // likewise, in the first iteration of every row
   EDGE_ROW_B,
   EDGE_ROW_C,
-  EDGE_TAIL, // skipped in an iteration that covers no more than edge_arg trips
+  EDGE_TAIL, // skipped in an iteration that covers no more than edge_arg trips; see packed.h too
 } EdgeMode;
 
 typedef enum { COUNTER_TRIPS, COUNTER_ROWS, COUNTER_REPEATS } Counter; // aux of OP_SET
@@ -61,6 +61,7 @@ typedef struct {
 } ContextWord;
 // clang-format on
 
+enum { CONTEXT_POINTER_MASK = 15 }; // of aux
 enum { CONTEXT_BITS = 72, CONTEXT_IMM_MIN = -2048, CONTEXT_IMM_MAX = 2047 };
 
 static inline bool context_fits_imm(uint32_t value) {
@@ -77,7 +78,8 @@ static inline ContextWord context_to_stored(ContextWord word) {
   if (word.op >= OP_COUNT) {
     word.op = (uint16_t)(word.op - OP_COUNT + OPS_FIRST_GROUP);
   } else if (op_is_grouped(word.op)) {
-    word.aux = (uint16_t)op_info(word.op)->sub_opcode;
+    word.aux &= op_is_stepping(word.op) ? CONTEXT_POINTER_MASK : 0;
+    word.aux |= (uint16_t)op_info(word.op)->sub_opcode;
     word.op = (uint16_t)op_info(word.op)->opcode;
   }
   return word;
@@ -85,7 +87,7 @@ static inline ContextWord context_to_stored(ContextWord word) {
 
 static inline ContextWord context_from_stored(ContextWord word) {
   word.op = (uint16_t)op_of_opcode(word.op, word.aux);
-  if (op_is_grouped(word.op)) word.aux = 0;
+  if (op_is_grouped(word.op)) word.aux &= op_is_stepping(word.op) ? CONTEXT_POINTER_MASK : 0;
   return word;
 }
 

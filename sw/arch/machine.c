@@ -32,8 +32,15 @@ Machine machine_built(void) {
       .outside_bytes = BUILT_OUTSIDE_MIB * UINT32_C(1048576),
       .omitted = {BUILT_OMITTED},
       .zfinx = BUILT_ZFINX,
+      .extensions = {[EXTENSION_DOT] = BUILT_DOT_CELLS & BUILT_MULTIPLIERS & cells,
+                     [EXTENSION_SATURATE] = BUILT_SATURATE_CELLS & BUILT_MULTIPLIERS & cells,
+                     [EXTENSION_SAD] = BUILT_SAD_CELLS & cells,
+                     [EXTENSION_PACKED] = BUILT_PACKED_CELLS & cells,
+                     [EXTENSION_SHUFFLE] = BUILT_SHUFFLE_CELLS & cells},
   };
   for (Op op = OP_NOP; op < OP_COUNT; op++) machine.omitted[op] &= cells;
+  machine.extensions[EXTENSION_UNALIGNED] =
+      BUILT_UNALIGNED_CELLS & machine_cells_that_do(&machine, OP_LW);
   machine.floats = built_floats(&machine);
   machine.float_dividers = built_float_dividers(&machine);
   return machine;
@@ -81,6 +88,8 @@ unsigned machine_lanes(const Machine *machine) {
 
 bool machine_can_do(const Machine *machine, unsigned cell, Op op) {
   if (op < OP_COUNT && machine->omitted[op] >> cell & 1) return false;
+  Extension extension = op_extension(op);
+  if (extension != EXTENSION_NONE && !(machine->extensions[extension] >> cell & 1)) return false;
   switch (op_info(op)->unit) {
   case UNIT_MUL: return machine->multipliers >> cell & 1;
   case UNIT_FLOAT: return machine->floats >> cell & 1;

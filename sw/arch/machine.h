@@ -29,6 +29,9 @@ typedef struct {
   bool zfinx;                 // the core computes in binary32, as it must if any cell does
   uint64_t floats;            // bit n: cell n has the operations of UNIT_FLOAT
   uint64_t float_dividers;    // likewise, of UNIT_FLOAT_DIV
+  // Likewise. Only cells that multiply have EXTENSION_DOT or EXTENSION_SATURATE, and only those
+  // with a lane EXTENSION_UNALIGNED.
+  uint64_t extensions[EXTENSION_COUNT];
 } Machine;
 
 // The machine that this build's RTL was elaborated as.

@@ -17,7 +17,8 @@ typedef enum {
 
 enum { READS_A = 1, READS_B = 2, READS_C = 4, READS_AB = 3, READS_BC = 6, READS_ABC = 7 };
 
-// The opcodes from OPS_FIRST_GROUP up are groups, in which aux is a sub-opcode.
+// The opcodes from OPS_FIRST_GROUP up are groups, in which aux is a sub-opcode. A stepping access
+// takes one for each pointer.
 enum { OPS_FIRST_GROUP = 60, OPS_OPCODES = 64, OPS_SUB_OPCODES = 32 };
 
 // Stored programs hold these numbers and names, so rows are only ever appended.
@@ -115,7 +116,69 @@ enum { OPS_FIRST_GROUP = 60, OPS_OPCODES = 64, OPS_SUB_OPCODES = 32 };
   X(FSGNJN,    "fsgnjn",    62, 25, FLOAT,     1, READS_AB,  "float") \
   X(FSGNJX,    "fsgnjx",    62, 26, FLOAT,     1, READS_AB,  "float") \
   X(FDIV,      "fdiv",      62, 27, FLOAT_DIV, 9, READS_AB,  "float.divider") \
-  X(FSQRT,     "fsqrt",     62, 28, FLOAT_DIV, 9, READS_B,   "float.divider")
+  X(FSQRT,     "fsqrt",     62, 28, FLOAT_DIV, 9, READS_B,   "float.divider") \
+  X(PADD8,      "padd8",      60,  0, ALU,   1, READS_AB,  "packed") \
+  X(PADD16,     "padd16",     60,  1, ALU,   1, READS_AB,  "packed") \
+  X(PSUB8,      "psub8",      60,  2, ALU,   1, READS_AB,  "packed") \
+  X(PSUB16,     "psub16",     60,  3, ALU,   1, READS_AB,  "packed") \
+  X(PADDS8,     "padds8",     60,  4, ALU,   1, READS_AB,  "packed") \
+  X(PADDS16,    "padds16",    60,  5, ALU,   1, READS_AB,  "packed") \
+  X(PSUBS8,     "psubs8",     60,  6, ALU,   1, READS_AB,  "packed") \
+  X(PSUBS16,    "psubs16",    60,  7, ALU,   1, READS_AB,  "packed") \
+  X(PADDUS8,    "paddus8",    60,  8, ALU,   1, READS_AB,  "packed") \
+  X(PADDUS16,   "paddus16",   60,  9, ALU,   1, READS_AB,  "packed") \
+  X(PSUBUS8,    "psubus8",    60, 10, ALU,   1, READS_AB,  "packed") \
+  X(PSUBUS16,   "psubus16",   60, 11, ALU,   1, READS_AB,  "packed") \
+  X(PMIN8,      "pmin8",      60, 12, ALU,   1, READS_AB,  "packed") \
+  X(PMIN16,     "pmin16",     60, 13, ALU,   1, READS_AB,  "packed") \
+  X(PMAX8,      "pmax8",      60, 14, ALU,   1, READS_AB,  "packed") \
+  X(PMAX16,     "pmax16",     60, 15, ALU,   1, READS_AB,  "packed") \
+  X(PMINU8,     "pminu8",     60, 16, ALU,   1, READS_AB,  "packed") \
+  X(PMINU16,    "pminu16",    60, 17, ALU,   1, READS_AB,  "packed") \
+  X(PMAXU8,     "pmaxu8",     60, 18, ALU,   1, READS_AB,  "packed") \
+  X(PMAXU16,    "pmaxu16",    60, 19, ALU,   1, READS_AB,  "packed") \
+  X(PAVGU8,     "pavgu8",     60, 20, ALU,   1, READS_AB,  "packed") \
+  X(PAVGU16,    "pavgu16",    60, 21, ALU,   1, READS_AB,  "packed") \
+  X(PLT8,       "plt8",       60, 22, ALU,   1, READS_AB,  "packed") \
+  X(PLT16,      "plt16",      60, 23, ALU,   1, READS_AB,  "packed") \
+  X(PLTU8,      "pltu8",      60, 24, ALU,   1, READS_AB,  "packed") \
+  X(PLTU16,     "pltu16",     60, 25, ALU,   1, READS_AB,  "packed") \
+  X(PEQ8,       "peq8",       60, 26, ALU,   1, READS_AB,  "packed") \
+  X(PEQ16,      "peq16",      60, 27, ALU,   1, READS_AB,  "packed") \
+  X(PABSDIFFU8, "pabsdiffu8", 60, 28, ALU,   1, READS_AB,  "packed") \
+  X(PSHR16,     "pshr16",     60, 29, ALU,   1, READS_BC,  "packed") \
+  X(PSRA16,     "psra16",     60, 30, ALU,   1, READS_BC,  "packed") \
+  X(DOT4,       "dot4",       61,  0, MUL,   2, READS_ABC, "dot") \
+  X(DOT4U,      "dot4u",      61,  1, MUL,   2, READS_ABC, "dot") \
+  X(DOT4SU,     "dot4su",     61,  2, MUL,   2, READS_ABC, "dot") \
+  X(DOT2,       "dot2",       61,  3, MUL,   2, READS_ABC, "dot") \
+  X(DOT2U,      "dot2u",      61,  4, MUL,   2, READS_ABC, "dot") \
+  X(DOT2SU,     "dot2su",     61,  5, MUL,   2, READS_ABC, "dot") \
+  X(MAC8_0,     "mac8.0",     61,  6, MUL,   2, READS_ABC, "dot") \
+  X(MAC8_1,     "mac8.1",     61,  7, MUL,   2, READS_ABC, "dot") \
+  X(MAC8_2,     "mac8.2",     61,  8, MUL,   2, READS_ABC, "dot") \
+  X(MAC8_3,     "mac8.3",     61,  9, MUL,   2, READS_ABC, "dot") \
+  X(PMULADD16,  "pmuladd16",  61, 10, MUL,   2, READS_ABC, "dot") \
+  X(MULQ,       "mulq",       61, 11, MUL,   2, READS_BC,  "saturate") \
+  X(MULQ_SAT,   "mulq.sat",   61, 12, MUL,   2, READS_BC,  "saturate") \
+  X(SRA_ROUND,  "sra.round",  61, 13, ALU,   1, READS_BC,  "saturate") \
+  X(SRA_AWAY,   "sra.away",   61, 14, ALU,   1, READS_BC,  "saturate") \
+  X(SAT_S8,     "sat.s8",     61, 15, ALU,   1, READS_BC,  "saturate") \
+  X(SAT_S16,    "sat.s16",    61, 16, ALU,   1, READS_BC,  "saturate") \
+  X(ADD_SAT,    "add.sat",    61, 17, ALU,   1, READS_AB,  "saturate") \
+  X(SUB_SAT,    "sub.sat",    61, 18, ALU,   1, READS_AB,  "saturate") \
+  X(SAD4,       "sad4",       61, 19, ALU,   1, READS_ABC, "sad") \
+  X(PERM,       "perm",       61, 20, ALU,   1, READS_ABC, "shuffle") \
+  X(WIDEN_S,    "widen.s",    61, 21, ALU,   1, READS_ABC, "shuffle") \
+  X(WIDEN_U,    "widen.u",    61, 22, ALU,   1, READS_ABC, "shuffle") \
+  X(BYTE_S,     "byte.s",     61, 23, ALU,   1, READS_BC,  "shuffle") \
+  X(NARROW_S16, "narrow.s16", 61, 24, ALU,   1, READS_ABC, "shuffle") \
+  X(NARROW_S8,  "narrow.s8",  61, 25, ALU,   1, READS_ABC, "shuffle") \
+  X(NARROW_U8,  "narrow.u8",  61, 26, ALU,   1, READS_ABC, "shuffle") \
+  X(LP,         "lp",         61, 30, LOAD,  3, READS_AB,  "unaligned") \
+  X(SP,         "sp",         61, 31, STORE, 1, READS_ABC, "unaligned") \
+  X(LP_STEP,    "lp.step",    63,  0, LOAD,  3, READS_AB,  "unaligned") \
+  X(SP_STEP,    "sp.step",    63, 16, STORE, 1, READS_ABC, "unaligned")
 
 // Below OPS_FIRST_GROUP, an operation's number is its opcode.
 typedef enum {
@@ -151,11 +214,27 @@ typedef struct {
   const char *feature;
 } OpInfo;
 
+// The features for narrow integers, each of which a machine has in a mask of cells.
+typedef enum {
+  EXTENSION_DOT,
+  EXTENSION_SATURATE,
+  EXTENSION_SAD,
+  EXTENSION_PACKED,
+  EXTENSION_SHUFFLE,
+  EXTENSION_UNALIGNED,
+  EXTENSION_COUNT,
+  EXTENSION_NONE = EXTENSION_COUNT,
+} Extension;
+
+const char *op_extension_name(Extension extension); // as a feature
+Extension op_extension(Op op);
+
 const OpInfo *op_info(Op op);
 Op op_of_opcode(unsigned opcode, unsigned aux);
-bool op_is_grouped(Op op); // it has a sub-opcode, and so no use of aux
+bool op_is_grouped(Op op); // it has a sub-opcode, and so no use of aux but for a pointer
 bool op_has_result(Op op);
 bool op_is_memory(Op op);
 bool op_is_stepping(Op op);
-unsigned op_access_bytes(Op op); // of a load or store
+bool op_is_packed_access(Op op); // of any of four bytes, at any address
+unsigned op_access_bytes(Op op); // of a load or store; the most, of a packed one
 Op op_stepping(Op indexed);      // the stepping form of an indexed load or store

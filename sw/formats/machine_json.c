@@ -20,6 +20,10 @@ static json_t *cell_json(const Machine *machine, unsigned cell) {
   if (machine_can_do(machine, cell, OP_FADD)) json_array_append_new(units, json_string("float"));
   if (machine_can_do(machine, cell, OP_FDIV))
     json_array_append_new(units, json_string("float.divider"));
+  for (Extension extension = 0; extension < EXTENSION_COUNT; extension++) {
+    if (machine->extensions[extension] >> cell & 1)
+      json_array_append_new(units, json_string(op_extension_name(extension)));
+  }
   json_t *lacks = json_array();
   for (Op op = OP_NOP; op < OP_COUNT; op++) {
     if (machine->omitted[op] >> cell & 1)
@@ -131,7 +135,9 @@ bool machine_from_json(const json_t *json, Machine *machine) {
     machine->omitted[op] =
         is_named ? get_number(omitted, name, 0, (1LL << MACHINE_MAX_CELLS) - 1, &valid) : 0;
     // The machine may be older than the operation.
-    if (op_is_grouped(op) && op_info(op)->unit == UNIT_ALU)
+    if (op_extension(op) != EXTENSION_NONE)
+      machine->extensions[op_extension(op)] = cells_with(features, op);
+    else if (op_is_grouped(op) && op_info(op)->unit == UNIT_ALU)
       machine->omitted[op] = ~cells_with(features, op) & ((UINT64_C(1) << MACHINE_MAX_CELLS) - 1);
   }
   return valid;

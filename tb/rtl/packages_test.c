@@ -24,7 +24,7 @@ static void same(const char *rtl, uint32_t value) {
 static void evaluate(void) {
   fclose(checks);
   const char *module = text_of("module checks import trefoil_pkg::*, trefoil_array_pkg::*,\n"
-                               "  trefoil_operations_pkg::*,\n"
+                               "  trefoil_operations_pkg::*, trefoil_extensions_pkg::*,\n"
                                "  trefoil_core_pkg::*, trefoil_memory_pkg::*, trefoil_soc_pkg::*;\n"
                                "();\n%sendmodule\n",
                                check_text);
@@ -32,9 +32,9 @@ static void evaluate(void) {
   Outcome verilator =
       command(WORDS("verilator", "--lint-only", "-Wno-lint", "-Wno-ENUMVALUE", "rtl/trefoil_pkg.sv",
                     "rtl/float/trefoil_float_pkg.sv", "rtl/array/trefoil_array_pkg.sv",
-                    "rtl/array/trefoil_operations_pkg.sv", "rtl/core/trefoil_core_pkg.sv",
-                    "rtl/memory/trefoil_memory_pkg.sv", "rtl/soc/trefoil_soc_pkg.sv",
-                    scratch_text("checks.sv", module)),
+                    "rtl/array/trefoil_operations_pkg.sv", "rtl/array/trefoil_extensions_pkg.sv",
+                    "rtl/core/trefoil_core_pkg.sv", "rtl/memory/trefoil_memory_pkg.sv",
+                    "rtl/soc/trefoil_soc_pkg.sv", scratch_text("checks.sv", module)),
               NULL);
   cr_assert_eq(verilator.status, 0, "%s", verilator.err);
 }

@@ -1,4 +1,5 @@
 #include "tb/support/random_loop.h"
+#include "arch/packed.h"
 #include "tb/support/random_float.h"
 
 enum { SETUP_CONTEXTS = 2 };
@@ -41,20 +42,26 @@ static Op random_op(const Machine *machine, unsigned cell, Dice *dice, LoopHabit
   if (chance(dice, 32)) return OP_MULADD + dice_below(dice, OP_LB - OP_MULADD);
   if (machine_can_do(machine, cell, OP_FDIV) && chance(dice, 48))
     return OP_FDIV + dice_below(dice, 2);
-  // A cell without floats seldom gets their operations, which would leave it idle.
-  bool has_floats = machine_can_do(machine, cell, OP_FADD) || chance(dice, 16);
-  Op op;
-  do op = dice_below(dice, has_floats ? OP_COUNT : OP_FADD);
-  while (op_info(op)->unit == UNIT_EXIT || (op_is_grouped(op) && !machine->floats));
-  return op;
+  if (machine_can_do(machine, cell, OP_LP) && chance(dice, 24)) return OP_LP + dice_below(dice, 4);
+  // A cell seldom gets a sub-opcode that it lacks, which would leave it idle.
+  bool may_lack = chance(dice, 16), may_extend = chance(dice, 96);
+  for (;;) {
+    Op op = dice_below(dice, may_extend ? OP_COUNT : OP_FSQRT + 1);
+    if (op_info(op)->unit == UNIT_EXIT) continue;
+    if (!op_is_grouped(op) || machine_can_do(machine, cell, op)) return op;
+    if (may_lack && machine_cells_that_do(machine, op)) return op;
+  }
 }
 
 static void keep_address_in_bounds(Dice *dice, ContextWord *word) {
   word->a = SRC_STATIC + RANDOM_LOOP_BASE_REGISTER;
   word->b = SRC_IMM;
   word->imm = (uint16_t)((dice_below(dice, 9) - 4) * op_access_bytes(word->op) & 0xfff);
+  if (op_is_packed_access(word->op)) word->imm = (uint16_t)((dice_below(dice, 33) - 16) & 0xfff);
+  // Each alignment has its own pointers.
   if (op_is_stepping(word->op))
-    word->aux = (uint16_t)(word->aux / 4 * 4 + op_access_bytes(word->op) / 2);
+    word->aux = (uint16_t)(word->aux / 4 * 4 +
+                           (op_is_packed_access(word->op) ? 3 : op_access_bytes(word->op) / 2));
   if (word->edge != EDGE_FIRST_C && word->edge != EDGE_ROW_C) word->edge = EDGE_TAIL;
 }
 
@@ -72,6 +79,8 @@ static ContextWord tame_word(Dice *dice, LoopHabits habits, const Phase *phase, 
   if (word.op == OP_CONST) context_set_constant(&word, random_loop_value(dice));
   if (op_is_memory(word.op)) keep_address_in_bounds(dice, &word);
   if (word.edge == EDGE_TAIL) word.edge_arg %= phase->step + 1;
+  if (word.edge == EDGE_TAIL && op_is_packed_access(op) && chance(dice, 128))
+    word.edge_arg |= PACKED_TAIL_HALVES;
   if (word.op == OP_SET) {
     word.b = SRC_IMM;
     word.imm %= 6;

@@ -153,9 +153,11 @@ FeatureSet needs_of_program(Arena *arena, const Machine *machine, Elf *program) 
   if (!scan.starts_unknown_image) return scan.needs;
   Machine needed = *machine;
   needed.lacks_claim = !feature_set_cells(&scan.needs, FEATURE_CLAIM);
-  // The cache starts copies of images that the scan has seen, so it alone asks for no floats.
-  if (!feature_set_cells(&scan.needs, FEATURE_ZFINX) &&
-      address_of(program, IMAGE_CACHE_FETCH_NAME)) {
+  // The cache starts copies of images that the scan has seen, so it alone asks for no floats and no
+  // extensions.
+  bool has_cache = address_of(program, IMAGE_CACHE_FETCH_NAME);
+  if (has_cache) memset(needed.extensions, 0, sizeof needed.extensions);
+  if (has_cache && !feature_set_cells(&scan.needs, FEATURE_ZFINX)) {
     needed.zfinx = false;
     needed.floats = needed.float_dividers = 0;
   }

@@ -1,4 +1,5 @@
 #include "formats/loopasm/printer.h"
+#include "arch/packed.h"
 #include "formats/graph_export.h"
 #include "formats/loopasm/syntax.h"
 #include "formats/loopasm/word_parser.h"
@@ -85,7 +86,10 @@ static void add_modifiers(Line *line) {
     add_source(line, condition, word->predicate);
   }
   if (word->a && !(op_info(word->op)->reads & READS_A)) add_source(line, " else ", word->a);
-  if (word->edge == EDGE_TAIL) {
+  if (word->edge == EDGE_TAIL && op_is_packed_access(word->op) &&
+      word->edge_arg & PACKED_TAIL_HALVES) {
+    add(line, " tail %u halves", word->edge_arg % PACKED_TAIL_HALVES);
+  } else if (word->edge == EDGE_TAIL) {
     add(line, " tail %u", word->edge_arg);
   } else if (word->edge) {
     add(line, " %s %s", word->edge < EDGE_ROW_A ? "first" : "row",

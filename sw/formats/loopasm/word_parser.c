@@ -1,4 +1,5 @@
 #include "formats/loopasm/word_parser.h"
+#include "arch/packed.h"
 #include "formats/graph.h"
 #include "formats/loopasm/syntax.h"
 #include <string.h>
@@ -137,6 +138,8 @@ static void parse_indexed_address(WordParser *parser) {
   parser->word->a = parse_source(parser);
   if (scanner_accept(scanner, "+") || scanner_sees(scanner, "-")) {
     parser->word->b = parse_source(parser);
+    if (op_is_packed_access(parser->word->op) && scanner_sees(scanner, "<<"))
+      scanner_fail(scanner, scanner->token.place, "a packed access cannot scale its index");
     if (scanner_accept(scanner, "<<")) parser->word->aux = parse_small(parser, "a scale", 3);
   }
   scanner_expect(scanner, "]");
@@ -196,7 +199,10 @@ static void parse_edge(WordParser *parser) {
   ContextWord *word = parser->word;
   if (scanner_accept(scanner, "tail")) {
     word->edge = EDGE_TAIL;
-    word->edge_arg = parse_small(parser, "a number of trips", SRC_COUNT - 1);
+    bool is_packed = op_is_packed_access(word->op);
+    word->edge_arg =
+        parse_small(parser, "a number of trips", (is_packed ? PACKED_TAIL_HALVES : SRC_COUNT) - 1);
+    if (is_packed && scanner_accept(scanner, "halves")) word->edge_arg |= PACKED_TAIL_HALVES;
     return;
   }
   EdgeMode of_a = scanner_sees(scanner, "first") ? EDGE_FIRST_A : EDGE_ROW_A;
@@ -257,9 +263,15 @@ static Op parse_mnemonic(WordParser *parser) {
     return OP_NOP;
   }
   if (!machine_can_do(parser->machine, parser->cell, op)) {
-    scanner_fail(scanner, scanner->token.place, "%s cannot do %s: it %s",
-                 machine_cell_name(parser->machine, parser->cell).text, op_info(op)->mnemonic,
-                 what_it_lacks(op));
+    CellName cell = machine_cell_name(parser->machine, parser->cell);
+    const OpInfo *info = op_info(op);
+    if (op_extension(op) == EXTENSION_NONE) {
+      scanner_fail(scanner, scanner->token.place, "%s cannot do %s: it %s", cell.text,
+                   info->mnemonic, what_it_lacks(op));
+    } else {
+      scanner_fail(scanner, scanner->token.place, "%s cannot do %s: it lacks the feature '%s'",
+                   cell.text, info->mnemonic, info->feature);
+    }
   }
   scanner_advance(scanner);
   return op;

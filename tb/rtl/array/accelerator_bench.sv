@@ -12,14 +12,21 @@ module accelerator_bench
   parameter omitted_t    Omitted       = '0,
   parameter int unsigned Zfinx         = 1,
   parameter logic [35:0] Floats        = default_floats(Rows, Columns, Zfinx),
-  parameter logic [35:0] FloatDividers = default_dividers(Rows * Columns, Floats)
+  parameter logic [35:0] FloatDividers = default_dividers(Rows * Columns, Floats),
+
+  parameter logic [35:0] DotCells       = '1,
+  parameter logic [35:0] SaturateCells  = '1,
+  parameter logic [35:0] SadCells       = '1,
+  parameter logic [35:0] PackedCells    = '1,
+  parameter logic [35:0] ShuffleCells   = '1,
+  parameter logic [35:0] UnalignedCells = '1
 ) (
   input  logic  clk_i,
   input  word_t inputs_i[13],
   input  word_t lane_data_i[NumLanes],
   input  word_t row_data_i[NumBanks],
   output word_t outputs_o[23],
-  output word_t lanes_o[NumLanes*5]
+  output word_t lanes_o[NumLanes*6]
 );
   logic                done_o, in_flight_o, ready_o, crf_owned_o, step_o, slack_o, row_valid_o;
   trap_t               trap_o;
@@ -33,7 +40,7 @@ module accelerator_bench
 
   localparam machine_t Machine = machine_of(
       Rows, Columns, Reach, Multipliers, Contexts, BankKib, 0, 0, Omitted, Zfinx, Floats,
-      FloatDividers);
+      FloatDividers, DotCells, SaturateCells, SadCells, PackedCells, ShuffleCells, UnalignedCells);
 
   trefoil_accelerator #(.Machine(Machine)) u_accelerator (
     .rst_i            (inputs_i[0][0]),
@@ -60,8 +67,9 @@ module accelerator_bench
   for (genvar k = 0; k < NumLanes; k++) begin : g_lane
     access_t access;
     assign access = lane_access_o[k];
-    assign lanes_o[5*k:5*k+4] = '{
-      access.address, access.data, 32'(access.write), 32'(access.size), 32'(access.is_signed)
+    assign lanes_o[6*k:6*k+5] = '{
+      access.address, access.data, 32'(access.write), 32'(access.size), 32'(access.is_signed),
+      {28'b0, access.is_packed ? ~access.skipped : access.skipped}
     };
     always_ff @(posedge clk_i) if (lane_valid_o[k]) lane_last_i[k] <= access;
   end

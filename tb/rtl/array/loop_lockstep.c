@@ -65,6 +65,7 @@ static void compare_accesses(const LoopRig *rig, const ArrayEffects *effects) {
     lockstep_expect(rig, "the size", cell, 1U << lane->size, access->request.bytes);
     lockstep_expect(rig, "the direction", cell, lane->write, access->write);
     lockstep_expect(rig, "the sign", cell, lane->is_signed, access->request.is_signed);
+    lockstep_expect(rig, "the packed bytes", cell, lane->packed, access->request.packed);
     if (access->write) lockstep_expect(rig, "the stored word", cell, lane->data, access->data);
   }
 }

@@ -112,7 +112,7 @@ static void serve_lanes(LoopRig *rig) {
   for (unsigned k = 0; k < MACHINE_LANES; k++) {
     if (!(rig->seen.lanes >> k & 1)) continue;
     const LoopLane *lane = &rig->lanes[k];
-    MemoryAccess access = {lane->address, 1U << lane->size, k, lane->is_signed};
+    MemoryAccess access = {lane->address, 1U << lane->size, k, lane->is_signed, lane->packed};
     MemoryStatus status = lane->write ? memory_store(&rig->memory, access, lane->data)
                                       : memory_load(&rig->memory, access, &queues->loaded[0][k]);
     queues->faults |= (uint32_t)(status != MEMORY_OK) << k;

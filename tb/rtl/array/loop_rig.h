@@ -21,7 +21,7 @@ typedef struct {
 } LoopOutputs;
 
 typedef struct {
-  uint32_t address, data, write, size, is_signed;
+  uint32_t address, data, write, size, is_signed, packed;
 } LoopLane;
 
 typedef struct {

@@ -28,6 +28,17 @@ Access any_access_in(Dice *dice, uint32_t start, uint32_t bytes) {
   return access;
 }
 
+Access as_packed(Access access, unsigned taken_bytes) {
+  return (Access){access.data,           access.address,          .size = 2,
+                  .write = access.write, .skipped = ~taken_bytes, .is_packed = 1};
+}
+
+Access any_packed_access(Dice *dice, uint32_t start, uint32_t bytes) {
+  Access access = any_access_in(dice, 0, 1);
+  access.address = start + dice_below(dice, bytes);
+  return as_packed(access, dice_one_in(dice, 2) ? 0xf : 1 + dice_below(dice, 0xf));
+}
+
 Access any_window_access(Dice *dice, unsigned first_row, unsigned rows) {
   const unsigned copies = 1U << dice_below(dice, 4);
   const unsigned size = 1U << dice_below(dice, 3);
@@ -42,7 +53,8 @@ Access any_window_access(Dice *dice, unsigned first_row, unsigned rows) {
 }
 
 MemoryAccess for_model(Access access, unsigned lane) {
-  return (MemoryAccess){access.address, 1U << access.size, lane, access.is_signed};
+  return (MemoryAccess){access.address, 1U << access.size, lane, access.is_signed,
+                        access.is_packed ? access.skipped ^ 0xf : 0};
 }
 
 Answer model_answer(Memory *model, Access access, unsigned lane) {

@@ -19,8 +19,11 @@ uint32_t window_at(unsigned row, unsigned copies, unsigned size);
 
 Access load_of(uint32_t address, unsigned bytes);
 Access store_of(uint32_t address, unsigned bytes, uint32_t value);
+Access as_packed(Access access, unsigned taken_bytes);
 // A load or store of any size, aligned, in the `bytes` from `start`.
 Access any_access_in(Dice *dice, uint32_t start, uint32_t bytes);
+// A packed load or store of any of its bytes, which begins in the `bytes` from `start`.
+Access any_packed_access(Dice *dice, uint32_t start, uint32_t bytes);
 // Through any window, with any flags, at an element that lies in the `rows` from `first_row`.
 Access any_window_access(Dice *dice, unsigned first_row, unsigned rows);
 

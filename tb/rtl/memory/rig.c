@@ -86,6 +86,23 @@ void rig_close(Rig *rig) {
   free(rig);
 }
 
+static bool is_refused(uint32_t address) {
+  return address - MAP_OUTSIDE_BASE < MAP_REGION_BYTES && address & RIG_BUS_ERROR_BIT;
+}
+
+// A store whose second word the bus refuses has written its first.
+static Answer expected_of_packed(Rig *rig, Access access, unsigned lane) {
+  MemoryPlaces places;
+  unsigned taken = access.skipped ^ 0xf, accepted = 0;
+  if (memory_locate(&rig->model, for_model(access, lane), access.write, &places) != MEMORY_OK)
+    return (Answer){MEMORY_BAD_ADDRESS, 0};
+  for (unsigned n = 0; n < places.count && !is_refused(places.addresses[n]); n++)
+    accepted |= 1U << (places.addresses[n] - access.address);
+  Answer answer = {0};
+  if (accepted) answer = model_answer(&rig->model, as_packed(access, accepted), lane);
+  return accepted == taken ? answer : (Answer){MEMORY_BAD_ADDRESS, 0};
+}
+
 // The peripherals show outside memory again, so that the model can answer for them.
 static Answer expected_answer(Rig *rig, Access access, unsigned lane) {
   if (access.address - MAP_PERIPHERAL_BASE < MAP_REGION_BYTES) {
@@ -94,7 +111,8 @@ static Answer expected_answer(Rig *rig, Access access, unsigned lane) {
   if (lane == MEMORY_CORE && access.address == RIG_DEVICE && access.size == 2) {
     return (Answer){MEMORY_OK, access.write ? 0 : rig->device_register};
   }
-  if (access.address - MAP_OUTSIDE_BASE < MAP_REGION_BYTES && access.address & RIG_BUS_ERROR_BIT) {
+  if (access.is_packed) return expected_of_packed(rig, access, lane);
+  if (is_refused(access.address)) {
     return (Answer){access.address % (1U << access.size) ? MEMORY_MISALIGNED : MEMORY_BAD_ADDRESS,
                     0};
   }
@@ -111,7 +129,8 @@ static void answer_bus_and_device(Rig *rig) {
     CHECK(rig, bus.address - MAP_PERIPHERAL_BASE < 2 * MAP_REGION_BYTES,
           "nobody asked the bus for %#x", bus.address);
     uint32_t *word = (uint32_t *)rig->outside + bus.address % RIG_OUTSIDE_BYTES / 4;
-    CHECK(rig, bus.bytes == ((1U << (1U << bus.size)) - 1) << bus.address % 4,
+    const bool is_part_of_word = bus.size == 2 && bus.address % 4 == 0 && bus.bytes;
+    CHECK(rig, is_part_of_word || bus.bytes == ((1U << (1U << bus.size)) - 1) << bus.address % 4,
           "bytes %#x do not suit size %u at %#x", bus.bytes, bus.size, bus.address);
     *ports->bus_error_i = (bus.address & RIG_BUS_ERROR_BIT) != 0;
     if (!*ports->bus_error_i && bus.write) write_bytes(word, bus.bytes, bus.data);

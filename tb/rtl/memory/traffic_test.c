@@ -79,6 +79,7 @@ static void run_any_steps(Rig *rig, unsigned count, unsigned rare_in) {
   Dice *dice = &rig->dice;
   const unsigned first_row = dice_below(dice, CORE_ROW - FEW_ROWS);
   const unsigned rows = 1 + dice_below(dice, FEW_ROWS);
+  const bool packs = dice_one_in(dice, 2);
   const uint8_t lanes = dice_one_in(dice, 2) ? 0xff : dice_word(dice);
   for (unsigned i = 0; i < count; i++) {
     Step step = {.lanes = lanes & (dice_one_in(dice, 2) ? 0xff : dice_word(dice))};
@@ -89,6 +90,11 @@ static void run_any_steps(Rig *rig, unsigned count, unsigned rare_in) {
                             : dice_one_in(dice, 3)
                                 ? any_window_access(dice, first_row, rows)
                                 : any_access_in(dice, row_address(first_row), 32 * rows);
+      if (dice_one_in(dice, 3) && packs) {
+        step.accesses[lane] = is_rare(dice, rare_in)
+                                  ? any_packed_access(dice, MAP_OUTSIDE_BASE, 12)
+                                  : any_packed_access(dice, row_address(first_row), 32 * rows);
+      }
     }
     while (dice_one_in(dice, 8)) rig_pause(rig);
     rig_step(rig, step);

@@ -6,7 +6,8 @@
 // The structs of trefoil_pkg and trefoil_memory_pkg, lowest field first. Verilator needs zeros in
 // the spare bits of an input.
 typedef struct {
-  uint32_t data, address, is_signed : 1, size : 2, write : 1, zeros : 28;
+  uint32_t data, address, is_signed : 1, size : 2, write : 1, skipped : 4, is_packed : 1,
+      zeros : 23;
 } Access;
 typedef struct {
   uint32_t data, address, bytes : 4, size : 2, write : 1;
@@ -15,7 +16,7 @@ typedef struct {
   uint64_t data : 32, bytes : 4, row : 14, banks : 8, write : 1, zeros : 5;
 } RowAccess;
 typedef struct {
-  uint64_t data : 32, bytes : 4, row : 14, bank : 3, zeros : 11;
+  uint64_t data : 32, bytes : 4, row : 14, bank : 3, split : 2, zeros : 9;
 } LaneRequest;
 typedef struct {
   uint64_t data : 32, misaligned : 1, fault : 1;
@@ -24,7 +25,8 @@ typedef struct {
   uint8_t is_signed : 1, size : 2, offset : 2, zeros : 3;
 } LoadFormat;
 typedef struct {
-  uint16_t is_signed : 1, size : 2, offset : 2, bank : 3, misaligned : 1, fault : 1, outside : 1;
+  uint32_t is_signed : 1, size : 2, offset : 2, bank : 3, misaligned : 1, fault : 1, outside : 1;
+  uint32_t split : 2, even_row : 14;
 } Route;
 
 typedef struct {

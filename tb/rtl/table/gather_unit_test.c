@@ -20,9 +20,11 @@ static void gather_with_slack(unsigned slack) {
   UNIT_PORT(&unit, uint8_t, slot_i);
   UNIT_PORT(&unit, uint8_t, load_i);
   UNIT_PORT(&unit, LoadFormat, format_i);
-  UNIT_PORT(&unit, uint8_t, served_i);
+  UNIT_PORT(&unit, uint8_t, skipped_i);
+  UNIT_PORT(&unit, uint8_t, served_i); // by the even banks, and by the odd
   UNIT_PORT(&unit, uint16_t, served_slot_i);
   UNIT_PORT(&unit, uint8_t, served_bank_i);
+  UNIT_PORT(&unit, uint8_t, served_split_i);
   UNIT_PORT(&unit, uint32_t, row_i);
   UNIT_PORT(&unit, uint32_t, data_o);
   *slack_i = slack;
@@ -36,21 +38,22 @@ static void gather_with_slack(unsigned slack) {
     for (unsigned bank = 0; bank < MAP_BANKS; bank++) row_i[bank] = dice_word(&dice);
     for (unsigned lane = 0; lane < MACHINE_LANES; lane++) {
       const unsigned bank = served_bank_i[lane];
-      if (*served_i >> lane & 1) row_i[bank] = ((const uint32_t *)model.sram)[bank];
+      if (served_i[bank % 2] >> lane & 1) row_i[bank] = ((const uint32_t *)model.sram)[bank];
       stalled |= due[lane].waiting;
     }
 
     *step_i = !stalled && !dice_one_in(&dice, 5);
     *slot_i = step % 4;
     *load_i = dice_word(&dice);
-    *served_i = *served_slot_i = 0;
+    served_i[0] = served_i[1] = *served_slot_i = 0;
     for (unsigned lane = 0; lane < MACHINE_LANES; lane++) {
       unsigned age = 3;
+      skipped_i[lane] = served_split_i[lane] = 0; // tb/rtl/memory has the packed loads
       while (age && !loads[(step - age) % 4][lane].waiting) age--;
       if (age && !dice_one_in(&dice, 4)) {
         loads[(step - age) % 4][lane].waiting = false;
         served_bank_i[lane] = loads[(step - age) % 4][lane].bank;
-        *served_i |= 1U << lane;
+        served_i[served_bank_i[lane] % 2] |= 1U << lane;
         *served_slot_i |= (step - age) % 4 << 2 * lane;
       }
 

@@ -70,16 +70,16 @@ static void store_result(Workshop *workshop, ContextWord *context, unsigned make
   }
 }
 
-// The checker sees stores and live-outs, not results, and by chance few loads or floats would reach
-// either.
+// The checker sees stores and live-outs, not results, and by chance few loads, floats or packed
+// values would reach either.
 static void store_results(Workshop *workshop, LoopConfig *config) {
   const unsigned cells = machine_cells(&workshop->machine);
   ContextWord *words = config->words;
   for (Phase *phase = config->phases; phase < config->phases + config->phase_count; phase++) {
     for (unsigned n = 0; n < phase->contexts * cells; n++) {
       const OpUnit unit = op_info(words[n].op)->unit;
-      const bool is_float = unit == UNIT_FLOAT || unit == UNIT_FLOAT_DIV;
-      if (!(unit == UNIT_LOAD || (is_float && dice_one_in(workshop->dice, 3))) ||
+      const bool is_later = op_is_grouped(words[n].op) && op_has_result(words[n].op);
+      if (!(unit == UNIT_LOAD || (is_later && dice_one_in(workshop->dice, 3))) ||
           !machine_can_do(&workshop->machine, n % cells, words[n].op))
         continue;
       const unsigned arrival = n / cells + machine_latency(words[n].op, phase->slack);
