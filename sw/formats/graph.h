@@ -1,6 +1,7 @@
 // graph.h: one iteration of a loop as cell operations: all that the mapper knows of a program.
 #pragma once
 #include "arch/loop_image.h"
+#include "arch/packed.h"
 #include "support/src_loc.h"
 
 typedef enum {
@@ -30,8 +31,8 @@ typedef struct {
   bool skip_on_zero; // false with a predicate of constant 0: never skipped
   bool pinned;
   EdgeMode edge;   // a carried operand has no value in the first iteration unless this gives one
-  unsigned tail;   // edge_arg of EDGE_TAIL
-  unsigned shift;  // aux, except for stepping accesses, whose pointer the mapper picks
+  unsigned tail;   // edge_arg of EDGE_TAIL; of a packed access, with PACKED_TAIL_HALVES
+  unsigned shift;  // aux; none if the operation steps, or has a sub-opcode
   int32_t offset;  // imm of a stepping access
   unsigned lane;   // that a pinned access must use
   unsigned copies; // of the table, if the access goes through a window; only affects speed
@@ -70,6 +71,13 @@ enum { GRAPH_CRF_REGISTERS = 32 };
 static inline int graph_input_count(const GraphNode *node) {
   if (node->op == OP_CONST) return 0;
   return node->edge == EDGE_NONE || node->edge == EDGE_TAIL ? IN_EDGE : IN_COUNT;
+}
+
+// A constant predicate needs no source, unless it picks some bytes of a packed access.
+static inline bool graph_predicate_is_folded(const GraphNode *node) {
+  Operand predicate = node->in[IN_PREDICATE];
+  return predicate.kind == OPERAND_CONST &&
+         (!op_is_packed_access(node->op) || packed_predicate_is_uniform(predicate.value));
 }
 
 // The field of a word that gives the source of an input.
