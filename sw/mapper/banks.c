@@ -43,7 +43,8 @@ static BankAccess describe(const Graph *graph, unsigned index) {
                        .is_store = !op_has_result(node->op),
                        .only_at = flag_of(graph, node),
                        .lanes = node->pinned ? 1U << node->lane : 0,
-                       .grain = op_access_bytes(node->op),
+                       .is_packed = op_is_packed_access(node->op),
+                       .grain = op_is_packed_access(node->op) ? 1 : op_access_bytes(node->op),
                        .copies = node->copies > 1 ? node->copies : 0};
   Operand b = node->in[IN_B];
   if (op_is_stepping(node->op)) {
@@ -86,6 +87,23 @@ static int probability_at(uint32_t words, bool can_merge) {
   return words % MAP_BANKS == 0 ? BANKS_CERTAIN : 0;
 }
 
+// The same, averaged over the alignments of `one`, for two accesses this many bytes apart of which
+// either may straddle two words.
+static int probability_of_packed(const BankAccess *one, const BankAccess *other, int32_t bytes,
+                                 bool can_merge) {
+  int sum = 0;
+  for (int32_t first = 0; first < WORD_BYTES; first++) {
+    int32_t second = (int32_t)((uint32_t)first + (uint32_t)bytes);
+    uint32_t words = (uint32_t)(second >> 2);
+    int probability = probability_at(words, can_merge); // at most one distance shares a bank
+    if (one->is_packed && first) probability += probability_at(words - 1, can_merge);
+    if (other->is_packed && second % WORD_BYTES)
+      probability += probability_at(words + 1, can_merge);
+    sum += probability;
+  }
+  return sum / WORD_BYTES;
+}
+
 // Two iterations lie in different rows now and then, and their distance is then another.
 static bool straddle_rows(const Banks *banks, const BankAccess *one, const BankAccess *other,
                           int iterations) {
@@ -95,7 +113,8 @@ static bool straddle_rows(const Banks *banks, const BankAccess *one, const BankA
 
 static int probability_within_row(const BankAccess *one, const BankAccess *other, int iterations,
                                   int steps) {
-  int probability = BY_CHANCE;
+  // In three alignments of four, a packed access wants one more bank.
+  int probability = BY_CHANCE + BY_CHANCE * (one->is_packed + other->is_packed) * 3 / 4;
   if (one->copies && one->copies == other->copies && steps == 0) {
     // Two lanes meet only if they share a copy.
     int width = MAP_BANKS / (int)one->copies;
@@ -105,6 +124,8 @@ static int probability_within_row(const BankAccess *one, const BankAccess *other
     uint32_t words = (uint32_t)(bytes >> 2);
     int over = bytes & (WORD_BYTES - 1); // in this many alignments of four, they lie a word further
     bool can_merge = steps == 0 && one->is_store == other->is_store;
+    if (one->is_packed || other->is_packed)
+      return probability_of_packed(one, other, bytes, can_merge);
     probability = ((WORD_BYTES - over) * probability_at(words, can_merge) +
                    over * probability_at(words + 1, can_merge)) /
                   WORD_BYTES;

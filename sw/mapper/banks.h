@@ -13,6 +13,7 @@ typedef struct {
   bool is_regular;   // it steps, if only by an unknown stride
   bool moves_by_row; // each row has a base of its own
   bool is_store;
+  bool is_packed;      // it may straddle two words
   OperandKind only_at; // OPERAND_ROW_FIRST or OPERAND_ROW_LAST if it happens once a row, or else 0
   unsigned grain;      // bytes to which the base is aligned
   unsigned copies;     // of a table, or 0

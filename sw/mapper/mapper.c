@@ -72,8 +72,10 @@ const char *phases_obstacle(const Problem *problem) {
     pointers += op_is_stepping(task->word.op);
     if (task->cells) continue;
     const OpInfo *info = op_info(task->word.op);
-    if (op_is_memory(task->word.op)) return "it needs a memory lane that this array lacks";
-    if (info->unit == UNIT_MUL) return "it multiplies, and no cell of this array can";
+    bool is_basic = op_extension(task->word.op) == EXTENSION_NONE;
+    if (is_basic && op_is_memory(task->word.op))
+      return "it needs a memory lane that this array lacks";
+    if (is_basic && info->unit == UNIT_MUL) return "it multiplies, and no cell of this array can";
     return arena_printf(problem->arena, "it needs '%s', which no cell of this array has",
                         info->mnemonic);
   }

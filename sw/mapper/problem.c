@@ -92,9 +92,7 @@ static void add_operand(Problem *problem, unsigned to, int input, Operand operan
   case OPERAND_ROW_LAST: *source = SRC_ROW_LAST; break;
   case OPERAND_LIVE_IN: add_invariant_flow(problem, operand, to, input); break;
   case OPERAND_CONST:
-    if (input == IN_PREDICATE) {
-      task->word.skip_on_zero ^= operand.value & 1;
-    } else if (operand.value != 0 && take_imm(task, operand.value)) {
+    if (operand.value != 0 && input != IN_PREDICATE && take_imm(task, operand.value)) {
       *source = SRC_IMM;
     } else if (operand.value != 0) {
       add_invariant_flow(problem, operand, to, input);
@@ -180,6 +178,10 @@ static void add_operands(Problem *problem, const Graph *graph) {
   for (unsigned n = 0; n < graph->node_count; n++) {
     for (int input = 0; input < graph_input_count(&graph->nodes[n]); input++) {
       Operand operand = graph->nodes[n].in[input];
+      if (input == IN_PREDICATE && graph_predicate_is_folded(&graph->nodes[n])) {
+        problem->tasks[n].word.skip_on_zero ^= operand.value & 1;
+        continue;
+      }
       if (problem->owns_crf && operand.kind == OPERAND_LIVE_IN && held[operand.value] != NONE) {
         operand = (Operand){OPERAND_NODE, (uint32_t)held[operand.value]};
       }

@@ -97,7 +97,7 @@ static bool is_read(const GraphNode *node, int input, int iteration) {
   bool at_first = node->edge >= EDGE_FIRST_A && node->edge <= EDGE_FIRST_C;
   if (operand.kind == OPERAND_CARRIED && iteration == 0) return false;
   if (input == IN_PREDICATE)
-    return operand.kind != OPERAND_CONST && operand.kind < OPERAND_ROW_FIRST;
+    return !graph_predicate_is_folded(node) && operand.kind < OPERAND_ROW_FIRST;
   if (input == IN_EDGE) return !at_first || iteration == 0;
   return !(at_first && iteration == 0 && input == (int)node->edge - EDGE_FIRST_A);
 }

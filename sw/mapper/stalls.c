@@ -21,8 +21,8 @@ static uint32_t scramble(uint32_t value) {
 // chance.
 static bool is_aligned(uint32_t sample) { return sample % ALIGNED_SHARE == ALIGNED_SHARE - 1; }
 
-static uint32_t word_of(const Banks *banks, unsigned index, unsigned lane, uint32_t sample,
-                        uint32_t iteration) {
+static uint32_t address_of(const Banks *banks, unsigned index, unsigned lane, uint32_t sample,
+                           uint32_t iteration) {
   const BankAccess *access = &banks->accesses[index];
   uint32_t seed = (sample * banks->count + access->stream) << 8;
   if (banks->row_iterations && access->is_regular && access->has_stride) {
@@ -35,10 +35,11 @@ static uint32_t word_of(const Banks *banks, unsigned index, unsigned lane, uint3
     base = (scramble(seed) & -(uint32_t)MAP_ROW_BYTES) +
            iteration * (access->has_stride ? access->stride : MAP_ROW_BYTES);
   }
-  uint32_t word = ((base & -banks->accesses[access->stream].grain) + access->offset) / WORD_BYTES;
-  if (!access->copies) return word;
+  uint32_t address = (base & -banks->accesses[access->stream].grain) + access->offset;
+  if (!access->copies) return address;
+  uint32_t word = address / WORD_BYTES;
   uint32_t within_copy = (MAP_BANKS >> __builtin_ctz(access->copies)) - 1U;
-  return word - word % MAP_BANKS + (lane & ~within_copy) + (word & within_copy);
+  return WORD_BYTES * (word - word % MAP_BANKS + (lane & ~within_copy) + (word & within_copy));
 }
 
 // The cycle in which each bank and lane last served a request.
@@ -48,16 +49,28 @@ typedef struct {
   int issued[MAP_BANKS];        // and the cycle of its issue
 } Queues;
 
-// Banks and lanes both serve in order, so a lane that has waited once stays late until it is idle.
-// Returns the cycle in which the request is served.
-static int serve(Queues *queues, uint32_t request, unsigned lane, int issued) {
+// Returns the cycle, from this one on, in which a bank serves the request for one of its words.
+static int serve_word(Queues *queues, uint32_t request, int issued, int cycle) {
   unsigned bank = request % MAP_BANKS;
-  int cycle = 1 + (queues->lanes[lane] > issued ? queues->lanes[lane] : issued);
   bool merges = queues->requests[bank] == request && queues->issued[bank] == issued;
   if (cycle <= queues->banks[bank]) cycle = queues->banks[bank] + !merges;
   queues->requests[bank] = request;
   queues->issued[bank] = issued;
-  return queues->banks[bank] = queues->lanes[lane] = cycle;
+  return queues->banks[bank] = cycle;
+}
+
+// Banks and lanes both serve in order, so a lane that has waited once stays late until it is idle.
+// Returns the cycle in which the whole access has been served.
+static int serve(Queues *queues, const BankAccess *access, uint32_t address, unsigned lane,
+                 int issued) {
+  uint32_t request = address / WORD_BYTES | (uint32_t)access->is_store << 31;
+  int ready = 1 + (queues->lanes[lane] > issued ? queues->lanes[lane] : issued);
+  int cycle = serve_word(queues, request, issued, ready);
+  if (access->is_packed && address % WORD_BYTES) {
+    int second = serve_word(queues, request + 1, issued, ready);
+    if (second > cycle) cycle = second;
+  }
+  return queues->lanes[lane] = cycle;
 }
 
 typedef struct {
@@ -88,9 +101,8 @@ static int run_sample(const Banks *banks, const Context *contexts, int ii, uint3
         unsigned lane = (unsigned)__builtin_ctz(rest), index = context->accesses[lane];
         int iteration = pass - context->stages[lane][is_anchored] + MACHINE_STAGES;
         if (!happens(banks, &banks->accesses[index], iteration)) continue;
-        uint32_t word = word_of(banks, index, lane, sample, (uint32_t)iteration);
-        int done =
-            serve(&queues, word | (uint32_t)banks->accesses[index].is_store << 31, lane, cycle);
+        uint32_t address = address_of(banks, index, lane, sample, (uint32_t)iteration);
+        int done = serve(&queues, &banks->accesses[index], address, lane, cycle);
         if (done > *last) *last = done;
       }
     }

@@ -108,6 +108,8 @@ static void bound_resources(const Problem *problem, Bounds *bounds) {
   bound_cells(problem, machine->multipliers, BOUND_MULTIPLIERS, bounds);
   bound_cells(problem, machine->floats, BOUND_FLOATS, bounds);
   bound_cells(problem, machine->float_dividers, BOUND_DIVIDERS, bounds);
+  for (Extension extension = 0; extension < EXTENSION_COUNT; extension++)
+    bound_cells(problem, machine->extensions[extension], BOUND_CELLS, bounds);
   for (Op op = OP_NOP; op < OP_COUNT; op++) {
     if (machine->omitted[op])
       bound_cells(problem, (cell_bit(machine_cells(machine)) - 1) & ~machine->omitted[op],

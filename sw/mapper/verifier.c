@@ -59,7 +59,7 @@ static const char *check_phases(const Verifier *verifier) {
 
 static bool has_predicate_of(const ContextWord *word, const GraphNode *node) {
   Operand predicate = node->in[IN_PREDICATE];
-  if (predicate.kind == OPERAND_CONST) {
+  if (graph_predicate_is_folded(node)) {
     return word->predicate == SRC_ZERO &&
            word->skip_on_zero == (node->skip_on_zero ^ (predicate.value & 1));
   }
@@ -76,7 +76,8 @@ static const char *differing_field(const ContextWord *word, const GraphNode *nod
     return "edge";
   }
   if (!has_predicate_of(word, node)) return "predicate";
-  if (!op_is_stepping(node->op)) return word->aux == node->shift ? NULL : "shift";
+  if (!op_is_stepping(node->op))
+    return word->aux == node->shift && !(word->aux && op_is_grouped(word->op)) ? NULL : "shift";
   return context_imm(word) == (uint32_t)node->offset ? NULL : "offset";
 }
 

@@ -27,6 +27,13 @@ Test(banks, a_stream_stalls_only_where_its_words_share_a_bank) {
   cr_expect_eq(stalls_of(words, 8, 32, 1), 6);
 }
 
+// Eight words in a row touch nine, unless they are aligned.
+Test(banks, packed_accesses_may_want_the_next_bank_too) {
+  GraphNode packed = {.op = OP_LP_STEP, .in = {{OPERAND_LIVE_IN, 1}, {OPERAND_CONST, 32}}};
+  cr_expect_eq(stalls_of(packed, 7, 4, 0), 0);
+  cr_expect_gt(stalls_of(packed, 8, 4, 0), 0.5);
+}
+
 // Eight balls in eight bins put 2.6 in the fullest, on average.
 Test(banks, random_indices_collide_unless_each_lane_has_a_copy) {
   GraphNode gather = {.op = OP_LW, .in = {{OPERAND_LIVE_IN, 1}, {OPERAND_CARRIED, 0}}};

@@ -31,10 +31,16 @@ static uint32_t access_memory(Evaluation *state, unsigned index, const uint32_t 
   } else {
     *address = in[IN_A] + (in[IN_B] << node->shift);
   }
+  unsigned packed = 0;
+  if (op_is_packed_access(node->op)) {
+    packed = packed_bytes_of_predicate(in[IN_PREDICATE], node->skip_on_zero);
+    if (node->edge == EDGE_TAIL) packed &= packed_bytes_before_tail(node->tail, state->trips);
+    skipped = !packed;
+  }
   if (skipped) return 0;
   Op stepping = op_is_stepping(node->op) ? node->op : op_stepping(node->op);
   MemoryAccess access = {*address, op_access_bytes(node->op), 0,
-                         stepping == OP_LB_STEP || stepping == OP_LH_STEP};
+                         stepping == OP_LB_STEP || stepping == OP_LH_STEP, packed};
   if (op_has_result(node->op)) {
     memory_load(state->memory, access, &loaded);
   } else {

@@ -37,6 +37,16 @@ Test(mapper, random_graphs_compute_what_they_say_in_a_single_phase) {
   }
 }
 
+Test(mapper, packed_operations_and_accesses_go_to_the_cells_that_have_them) {
+  for (uint32_t seed = 501; seed <= 540; seed++) {
+    Machine machine = machine_of(4, 4, 3, ~0ULL);
+    for (Extension extension = 0; extension < EXTENSION_COUNT; extension++)
+      machine.extensions[extension] = seed % 2 ? 0xffff : 0x0ff0 ^ 0x3333 << extension % 3;
+    machine.extensions[EXTENSION_UNALIGNED] &= machine_cells_that_do(&machine, OP_LW);
+    expect_right(machine, (MapperOptions){.single_phase = seed % 5 == 0}, seed, 4 + seed % 25, 6);
+  }
+}
+
 Test(mapper, any_shape_reach_and_set_of_multipliers_will_do) {
   for (uint32_t seed = 0; seed < 50; seed++) {
     Machine machine =

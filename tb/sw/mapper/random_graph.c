@@ -55,10 +55,19 @@ static void maybe_predicate(Builder *builder, GraphNode *node) {
   node->skip_on_zero = below(builder, 2);
 }
 
+// Half of the time, if the machine has it; otherwise OP_NOP.
+static Op maybe_extended(Builder *builder, Op first, Op last) {
+  if (!builder->machine->extensions[op_extension(last)] || below(builder, 2)) return OP_NOP;
+  Op op = first + below(builder, last + 1 - first);
+  return machine_cells_that_do(builder->machine, op) ? op : OP_NOP;
+}
+
 static void add_arithmetic(Builder *builder) {
   GraphNode node = {.op = OP_MOV + below(builder, OP_GEU + 1 - OP_MOV), .shift = below(builder, 4)};
   if (builder->machine->multipliers && below(builder, 6) == 0)
     node.op = OP_MULADD + below(builder, 3);
+  Op extended = maybe_extended(builder, OP_PADD8, OP_LP - 1);
+  if (extended) node = (GraphNode){.op = extended};
   for (int input = IN_A; input <= IN_C; input++) {
     if (op_info(node.op)->reads >> input & 1) node.in[input] = any_operand(builder);
   }
@@ -66,6 +75,20 @@ static void add_arithmetic(Builder *builder) {
   if (below(builder, 32) == 0)
     node = (GraphNode){.op = OP_CONST, .in[IN_B] = constant(dice_word(&builder->dice))};
   add(builder, node);
+}
+
+static void pack_stream(Builder *builder, GraphNode *node) {
+  node->op = op_has_result(node->op) ? OP_LP_STEP : OP_SP_STEP;
+  node->offset += below(builder, 4);
+  node->in[IN_B] = constant(3);
+  node->pinned = false;
+  if (below(builder, 2)) {
+    node->edge = EDGE_TAIL;
+    node->tail = below(builder, builder->graph.step) + PACKED_TAIL_HALVES * below(builder, 2);
+  }
+  if (below(builder, 2)) return;
+  node->in[IN_PREDICATE] = constant(packed_mask_of_bytes(below(builder, 16)) & 0x01010101);
+  node->skip_on_zero = below(builder, 2);
 }
 
 // The last stream's bytes are the shared region.
@@ -79,6 +102,7 @@ static void add_stream(Builder *builder) {
   node.pinned = below(builder, 8) == 0;
   node.lane = below(builder, machine_lanes(builder->machine));
   maybe_predicate(builder, &node);
+  if (maybe_extended(builder, OP_LP_STEP, OP_LP_STEP)) pack_stream(builder, &node);
   add(builder, node);
 }
 
