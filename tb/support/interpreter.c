@@ -109,10 +109,36 @@ static uint32_t value_of(Interpreter *state, const Expr *expr) {
   return slot->value = (uint32_t)value;
 }
 
+// Each byte that it takes counts as an access.
+static void make_packed_access(Interpreter *state, const Expr *access) {
+  Run *run = state->run;
+  const Expr *guard = access->in[AT_GUARD];
+  uint32_t taken = guard ? value_of(state, guard) : EVERY_BYTE;
+  if (guard && expr_has(guard, IS_ROW_FLAG)) taken *= EVERY_BYTE;
+  uint32_t address = term_value(access->term, state->inputs, state->counters) +
+                     value_of(state, access->in[AT_INDEX]);
+  unsigned trip_bytes = access->access->trip_bytes;
+  for (unsigned k = 0; k < 4; k++) {
+    if (!(taken >> 8 * k & 1) || (trip_bytes && state->trips_left <= access->tail + k / trip_bytes) ||
+        (trip_bytes && state->nest->unroll <= access->tail + k / trip_bytes))
+      continue;
+    Touch touch = {access, address + k};
+    memcpy(touch.counters, state->counters, sizeof touch.counters);
+    ARENA_PUSH(state->arena, run->touches, run->touch_count, touch);
+    state->slots[access->id].carried |= read_at(run->memory, touch.address, 1, false) << 8 * k;
+    if (access->opcode == EXPR_STORE)
+      run->memory[touch.address] = value_of(state, access->in[AT_VALUE]) >> 8 * k;
+  }
+}
+
 static void make_access(Interpreter *state, const Expr *access, bool is_its_turn) {
   Run *run = state->run;
   uint32_t *loaded = &state->slots[access->id].carried;
   *loaded = 0;
+  if (is_its_turn && access->access->is_packed) {
+    make_packed_access(state, access);
+    return;
+  }
   if (!is_its_turn || (access->in[AT_GUARD] && !value_of(state, access->in[AT_GUARD]))) return;
   Touch touch = {access, term_value(access->term, state->inputs, state->counters) +
                              value_of(state, access->in[AT_INDEX])};

@@ -1,5 +1,6 @@
 #include "compiler/ir/build.h"
 #include "arch/binary32.h"
+#include "compiler/ir/spell_out.h"
 
 enum { MAX_FOLDED_SIZE = 48 }; // a longer formula of invariants is left to the array
 enum { SPLIT_DEPTH = 6 };
@@ -223,11 +224,31 @@ static Expr *build_float(Nest *nest, Expr expr) {
   return nest_add(nest, (Expr){expr.opcode, .in = {left, right, expr.in[2]}});
 }
 
+static Expr *build_packed(Nest *nest, Expr expr) {
+  uint32_t values[EXPR_INPUTS] = {0};
+  bool is_constant = true, is_invariant = true;
+  for (int i = 0; i < EXPR_INPUTS && expr.in[i]; i++) {
+    is_constant &= expr_is_constant(expr.in[i], (int32_t *)&values[i]);
+    is_invariant &= is_foldable(expr.in[i]);
+  }
+  if (is_constant)
+    return build_constant(nest, opcode_evaluate(expr.opcode, values[0], values[1], values[2]));
+  if (is_invariant && spell_out_knows(expr.opcode))
+    return spell_out(nest, expr.opcode, expr.in[0], expr.in[1]);
+  bool rounds = expr.opcode == EXPR_SRA_ROUND || expr.opcode == EXPR_SRA_AWAY;
+  return rounds && expr_is(expr.in[1], 0) ? expr.in[0] : nest_add(nest, expr);
+}
+
+Expr *build_three(Nest *nest, Opcode opcode, Expr *first, Expr *second, Expr *third) {
+  return build_again(nest, (Expr){opcode, .in = {first, second, third}});
+}
+
 Expr *build(Nest *nest, Opcode opcode, Expr *left, Expr *right) {
   if (opcode_has(opcode, IS_COMMUTATIVE) &&
       (rank_of(left) != rank_of(right) ? rank_of(left) > rank_of(right) : left->id > right->id))
     return build(nest, opcode, right, left);
   if (opcode_has(opcode, IS_FLOAT)) return build_float(nest, (Expr){opcode, .in = {left, right}});
+  if (opcode_has(opcode, IS_PACKED)) return build_packed(nest, (Expr){opcode, .in = {left, right}});
 
   bool are_terms = left->opcode == EXPR_AFFINE && right->opcode == EXPR_AFFINE;
   Term term = are_terms ? fold_terms(opcode, left, right) : NULL;
@@ -307,7 +328,8 @@ static Expr *without_cancelled(Nest *nest, Expr *index) {
 
 Expr *build_access(Nest *nest, Expr access) {
   if (access.in[AT_GUARD] && expr_is(access.in[AT_GUARD], 0)) return access.in[AT_GUARD];
-  if (access.in[AT_GUARD] && expr_is(access.in[AT_GUARD], 1)) access.in[AT_GUARD] = NULL;
+  int32_t always = access.access->is_packed ? EVERY_BYTE : 1;
+  if (access.in[AT_GUARD] && expr_is(access.in[AT_GUARD], always)) access.in[AT_GUARD] = NULL;
   if (access.in[AT_INDEX] && !nest->dependences) {
     Sum address = split(nest, without_cancelled(nest, access.in[AT_INDEX]), SPLIT_DEPTH);
     access.in[AT_INDEX] = address.rest;
@@ -334,6 +356,8 @@ Expr *build_again(Nest *nest, Expr expr) {
     return copy;
   }
   default:
+    if (expr_has(&expr, IS_PACKED) && opcode_info(expr.opcode)->inputs[2] != '-')
+      return build_packed(nest, expr);
     return expr_has(&expr, IS_ARITHMETIC) ? build(nest, expr.opcode, expr.in[0], expr.in[1])
                                           : nest_add(nest, expr);
   }

@@ -7,6 +7,7 @@ Expr *build_term(Nest *nest, Term term);
 Expr *build_constant(Nest *nest, uint32_t value);
 Expr *build_leaf(Nest *nest, Opcode opcode);
 Expr *build(Nest *nest, Opcode opcode, Expr *left, Expr *right); // NULL if there is no `right`
+Expr *build_three(Nest *nest, Opcode opcode, Expr *first, Expr *second, Expr *third);
 Expr *build_with(Nest *nest, Opcode opcode, Expr *left, uint32_t right);
 Expr *build_not(Nest *nest, Expr *condition);
 Expr *build_float_negation(Nest *nest, Expr *value);

@@ -64,11 +64,19 @@ typedef struct {
   unsigned copies;      // of its table, if known
   bool is_private;      // each trip of an iteration has a copy of its own
   Term first_row_shift; // or NULL. Its index is this in the first row, and 0 in the others
+  // A packed access is to up to four bytes at any address. Its guard is a row's flag, or a word in
+  // which bit 0 of each byte decides for that byte. Bytes that it leaves out load as 0.
+  bool is_packed;
+  unsigned trip_bytes; // if not 0, byte k is left out like a trip of `tail` + k / trip_bytes
+  Expr *const *parts;  // the accesses that it stands for, in the kernel as it was
+  unsigned part_count;
   // Set by the dependence analysis.
   unsigned number; // in program order
   const Stream *stream;
   int32_t offset; // from its stream's address
 } Access;
+
+enum { EVERY_BYTE = 0x01010101 }; // as a packed access's guard
 
 // Copies of a table, which the core makes ahead of the nest.
 typedef struct {

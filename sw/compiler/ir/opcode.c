@@ -1,6 +1,7 @@
 #include "compiler/ir/opcode.h"
 #include "arch/binary32.h"
 #include "arch/machine.h"
+#include "arch/packed.h"
 #include <stddef.h>
 
 enum {
@@ -8,6 +9,7 @@ enum {
   MONOID = SYMMETRIC | IS_ASSOCIATIVE,
   SHIFT = IS_ARITHMETIC | IS_SHIFT,
   COMPARISON = IS_ARITHMETIC | IS_COMPARISON | HAS_OPPOSITE,
+  PACKED = IS_ARITHMETIC | IS_PACKED,
   FLOAT = IS_ARITHMETIC | IS_FLOAT,
   FLOAT_TEST = FLOAT | HAS_OPPOSITE,
   ACCESS = IS_STATEMENT | IS_ACCESS | HAS_TERM,
@@ -59,6 +61,64 @@ static const OpcodeInfo OPCODES[EXPR_OPCODES] = {
   [EXPR_GE]        = {"ge",        "ww-", TYPE_I1,   COMPARISON, OP_GE, .opposite = EXPR_LT},
   [EXPR_LTU]       = {"ltu",       "ww-", TYPE_I1,   COMPARISON, OP_LTU, .opposite = EXPR_GEU},
   [EXPR_GEU]       = {"geu",       "ww-", TYPE_I1,   COMPARISON, OP_GEU, .opposite = EXPR_LTU},
+  [EXPR_MULQ]       = {"mulq",       "ww-", TYPE_I32, PACKED | SYMMETRIC, .cell_op = OP_MULQ},
+  [EXPR_MULQ_SAT]   = {"mulq_sat",   "ww-", TYPE_I32, PACKED | SYMMETRIC, .cell_op = OP_MULQ_SAT},
+  [EXPR_SRA_ROUND]  = {"sra_round",  "ww-", TYPE_I32, PACKED, .cell_op = OP_SRA_ROUND},
+  [EXPR_SRA_AWAY]   = {"sra_away",   "ww-", TYPE_I32, PACKED, .cell_op = OP_SRA_AWAY},
+  [EXPR_SAT_S8]     = {"sat_s8",     "ww-", TYPE_I32, PACKED, .cell_op = OP_SAT_S8},
+  [EXPR_SAT_S16]    = {"sat_s16",    "ww-", TYPE_I32, PACKED, .cell_op = OP_SAT_S16},
+  [EXPR_ADD_SAT]    = {"add_sat",    "ww-", TYPE_I32, PACKED | SYMMETRIC, .cell_op = OP_ADD_SAT},
+  [EXPR_SUB_SAT]    = {"sub_sat",    "ww-", TYPE_I32, PACKED, .cell_op = OP_SUB_SAT},
+  [EXPR_DOT4]       = {"dot4",       "www", TYPE_I32, PACKED, .cell_op = OP_DOT4},
+  [EXPR_DOT4U]      = {"dot4u",      "www", TYPE_I32, PACKED, .cell_op = OP_DOT4U},
+  [EXPR_DOT4SU]     = {"dot4su",     "www", TYPE_I32, PACKED, .cell_op = OP_DOT4SU},
+  [EXPR_DOT2]       = {"dot2",       "www", TYPE_I32, PACKED, .cell_op = OP_DOT2},
+  [EXPR_DOT2U]      = {"dot2u",      "www", TYPE_I32, PACKED, .cell_op = OP_DOT2U},
+  [EXPR_DOT2SU]     = {"dot2su",     "www", TYPE_I32, PACKED, .cell_op = OP_DOT2SU},
+  [EXPR_MAC8_0]     = {"mac8_0",     "www", TYPE_I32, PACKED, .cell_op = OP_MAC8_0},
+  [EXPR_MAC8_1]     = {"mac8_1",     "www", TYPE_I32, PACKED, .cell_op = OP_MAC8_1},
+  [EXPR_MAC8_2]     = {"mac8_2",     "www", TYPE_I32, PACKED, .cell_op = OP_MAC8_2},
+  [EXPR_MAC8_3]     = {"mac8_3",     "www", TYPE_I32, PACKED, .cell_op = OP_MAC8_3},
+  [EXPR_SAD4]       = {"sad4",       "www", TYPE_I32, PACKED, .cell_op = OP_SAD4},
+  [EXPR_PMULADD16]  = {"pmuladd16",  "www", TYPE_I32, PACKED, .cell_op = OP_PMULADD16},
+  [EXPR_PADD8]      = {"padd8",      "ww-", TYPE_I32, PACKED | SYMMETRIC, .cell_op = OP_PADD8},
+  [EXPR_PADD16]     = {"padd16",     "ww-", TYPE_I32, PACKED | SYMMETRIC, .cell_op = OP_PADD16},
+  [EXPR_PSUB8]      = {"psub8",      "ww-", TYPE_I32, PACKED, .cell_op = OP_PSUB8},
+  [EXPR_PSUB16]     = {"psub16",     "ww-", TYPE_I32, PACKED, .cell_op = OP_PSUB16},
+  [EXPR_PADDS8]     = {"padds8",     "ww-", TYPE_I32, PACKED | SYMMETRIC, .cell_op = OP_PADDS8},
+  [EXPR_PADDS16]    = {"padds16",    "ww-", TYPE_I32, PACKED | SYMMETRIC, .cell_op = OP_PADDS16},
+  [EXPR_PSUBS8]     = {"psubs8",     "ww-", TYPE_I32, PACKED, .cell_op = OP_PSUBS8},
+  [EXPR_PSUBS16]    = {"psubs16",    "ww-", TYPE_I32, PACKED, .cell_op = OP_PSUBS16},
+  [EXPR_PADDUS8]    = {"paddus8",    "ww-", TYPE_I32, PACKED | SYMMETRIC, .cell_op = OP_PADDUS8},
+  [EXPR_PADDUS16]   = {"paddus16",   "ww-", TYPE_I32, PACKED | SYMMETRIC, .cell_op = OP_PADDUS16},
+  [EXPR_PSUBUS8]    = {"psubus8",    "ww-", TYPE_I32, PACKED, .cell_op = OP_PSUBUS8},
+  [EXPR_PSUBUS16]   = {"psubus16",   "ww-", TYPE_I32, PACKED, .cell_op = OP_PSUBUS16},
+  [EXPR_PMIN8]      = {"pmin8",      "ww-", TYPE_I32, PACKED | SYMMETRIC, .cell_op = OP_PMIN8},
+  [EXPR_PMIN16]     = {"pmin16",     "ww-", TYPE_I32, PACKED | SYMMETRIC, .cell_op = OP_PMIN16},
+  [EXPR_PMAX8]      = {"pmax8",      "ww-", TYPE_I32, PACKED | SYMMETRIC, .cell_op = OP_PMAX8},
+  [EXPR_PMAX16]     = {"pmax16",     "ww-", TYPE_I32, PACKED | SYMMETRIC, .cell_op = OP_PMAX16},
+  [EXPR_PMINU8]     = {"pminu8",     "ww-", TYPE_I32, PACKED | SYMMETRIC, .cell_op = OP_PMINU8},
+  [EXPR_PMINU16]    = {"pminu16",    "ww-", TYPE_I32, PACKED | SYMMETRIC, .cell_op = OP_PMINU16},
+  [EXPR_PMAXU8]     = {"pmaxu8",     "ww-", TYPE_I32, PACKED | SYMMETRIC, .cell_op = OP_PMAXU8},
+  [EXPR_PMAXU16]    = {"pmaxu16",    "ww-", TYPE_I32, PACKED | SYMMETRIC, .cell_op = OP_PMAXU16},
+  [EXPR_PAVGU8]     = {"pavgu8",     "ww-", TYPE_I32, PACKED | SYMMETRIC, .cell_op = OP_PAVGU8},
+  [EXPR_PAVGU16]    = {"pavgu16",    "ww-", TYPE_I32, PACKED | SYMMETRIC, .cell_op = OP_PAVGU16},
+  [EXPR_PLT8]       = {"plt8",       "ww-", TYPE_I32, PACKED, .cell_op = OP_PLT8},
+  [EXPR_PLT16]      = {"plt16",      "ww-", TYPE_I32, PACKED, .cell_op = OP_PLT16},
+  [EXPR_PLTU8]      = {"pltu8",      "ww-", TYPE_I32, PACKED, .cell_op = OP_PLTU8},
+  [EXPR_PLTU16]     = {"pltu16",     "ww-", TYPE_I32, PACKED, .cell_op = OP_PLTU16},
+  [EXPR_PEQ8]       = {"peq8",       "ww-", TYPE_I32, PACKED | SYMMETRIC, .cell_op = OP_PEQ8},
+  [EXPR_PEQ16]      = {"peq16",      "ww-", TYPE_I32, PACKED | SYMMETRIC, .cell_op = OP_PEQ16},
+  [EXPR_PABSDIFFU8] = {"pabsdiffu8", "ww-", TYPE_I32, PACKED | SYMMETRIC, .cell_op = OP_PABSDIFFU8},
+  [EXPR_PSHR16]     = {"pshr16",     "ww-", TYPE_I32, PACKED, .cell_op = OP_PSHR16},
+  [EXPR_PSRA16]     = {"psra16",     "ww-", TYPE_I32, PACKED, .cell_op = OP_PSRA16},
+  [EXPR_PERM]       = {"perm",       "www", TYPE_I32, PACKED, .cell_op = OP_PERM},
+  [EXPR_WIDEN_S]    = {"widen_s",    "www", TYPE_I32, PACKED, .cell_op = OP_WIDEN_S},
+  [EXPR_WIDEN_U]    = {"widen_u",    "www", TYPE_I32, PACKED, .cell_op = OP_WIDEN_U},
+  [EXPR_BYTE_S]     = {"byte_s",     "ww-", TYPE_I32, PACKED, .cell_op = OP_BYTE_S},
+  [EXPR_NARROW_S16] = {"narrow_s16", "www", TYPE_I32, PACKED, .cell_op = OP_NARROW_S16},
+  [EXPR_NARROW_S8]  = {"narrow_s8",  "www", TYPE_I32, PACKED, .cell_op = OP_NARROW_S8},
+  [EXPR_NARROW_U8]  = {"narrow_u8",  "www", TYPE_I32, PACKED, .cell_op = OP_NARROW_U8},
   [EXPR_FADD]      = {"fadd",      "ww-", TYPE_F32,  FLOAT | SYMMETRIC, .cell_op = OP_FADD},
   [EXPR_FSUB]      = {"fsub",      "ww-", TYPE_F32,  FLOAT, .cell_op = OP_FSUB},
   [EXPR_FMUL]      = {"fmul",      "ww-", TYPE_F32,  FLOAT | SYMMETRIC, .cell_op = OP_FMUL},
@@ -136,6 +196,11 @@ static FloatResult evaluate_float(Opcode opcode, uint32_t first, uint32_t second
 
 uint32_t opcode_evaluate(Opcode opcode, uint32_t first, uint32_t second, uint32_t third) {
   if (opcode_has(opcode, IS_FLOAT)) return evaluate_float(opcode, first, second, third).bits;
+  if (opcode_has(opcode, IS_PACKED)) {
+    Op op = OPCODES[opcode].cell_op;
+    return op_info(op)->reads & READS_A ? packed_compute(op, first, second, third)
+                                        : packed_compute(op, 0, first, second);
+  }
   int32_t left = (int32_t)first, right = (int32_t)second;
   switch (opcode) {
   case EXPR_SELECT: return first ? second : third;

@@ -57,6 +57,69 @@ typedef enum {
   EXPR_LTU,
   EXPR_GEU,
 
+  // These do what the cell operation of the same name does. Their inputs are the operands that it
+  // reads, in the order a, b, c. First come those on whole words, which ir/spell_out.h can replace.
+  EXPR_MULQ,
+  EXPR_MULQ_SAT,
+  EXPR_SRA_ROUND,
+  EXPR_SRA_AWAY,
+  EXPR_SAT_S8,
+  EXPR_SAT_S16,
+  EXPR_ADD_SAT,
+  EXPR_SUB_SAT,
+
+  // These work on bytes and halves, and only pack/ makes them.
+  EXPR_DOT4,
+  EXPR_DOT4U,
+  EXPR_DOT4SU,
+  EXPR_DOT2,
+  EXPR_DOT2U,
+  EXPR_DOT2SU,
+  EXPR_MAC8_0,
+  EXPR_MAC8_1,
+  EXPR_MAC8_2,
+  EXPR_MAC8_3,
+  EXPR_SAD4,
+  EXPR_PMULADD16,
+  EXPR_PADD8,
+  EXPR_PADD16,
+  EXPR_PSUB8,
+  EXPR_PSUB16,
+  EXPR_PADDS8,
+  EXPR_PADDS16,
+  EXPR_PSUBS8,
+  EXPR_PSUBS16,
+  EXPR_PADDUS8,
+  EXPR_PADDUS16,
+  EXPR_PSUBUS8,
+  EXPR_PSUBUS16,
+  EXPR_PMIN8,
+  EXPR_PMIN16,
+  EXPR_PMAX8,
+  EXPR_PMAX16,
+  EXPR_PMINU8,
+  EXPR_PMINU16,
+  EXPR_PMAXU8,
+  EXPR_PMAXU16,
+  EXPR_PAVGU8,
+  EXPR_PAVGU16,
+  EXPR_PLT8,
+  EXPR_PLT16,
+  EXPR_PLTU8,
+  EXPR_PLTU16,
+  EXPR_PEQ8,
+  EXPR_PEQ16,
+  EXPR_PABSDIFFU8,
+  EXPR_PSHR16,
+  EXPR_PSRA16,
+  EXPR_PERM,
+  EXPR_WIDEN_S,
+  EXPR_WIDEN_U,
+  EXPR_BYTE_S,
+  EXPR_NARROW_S16,
+  EXPR_NARROW_S8,
+  EXPR_NARROW_U8,
+
   // These round to nearest even, and every NaN that they make is the canonical one. Negation and
   // fabsf change only the sign bit, so they are `xor` and `and`.
   EXPR_FADD,
@@ -110,6 +173,7 @@ typedef enum {
   ONLY_ON_CORE = 1 << 11, // so a kernel has it only in terms
   IS_FLOAT = 1 << 12,
   HAS_OPPOSITE = 1 << 13,
+  IS_PACKED = 1 << 14, // arch/packed.h defines it, and no term holds it
 } Property;
 
 typedef struct {

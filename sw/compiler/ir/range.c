@@ -33,11 +33,41 @@ static Range unless_wrapping(int64_t low, int64_t high) {
   return low < INT32_MIN || high > INT32_MAX ? RANGE_ANY : (Range){low, high};
 }
 
-static Range of_product(Range left, Range right) {
+static Range products_of(Range left, Range right) {
   int64_t corners[] = {left.low * right.low, left.low * right.high, left.high * right.low,
                        left.high * right.high};
-  return unless_wrapping(MIN(MIN(corners[0], corners[1]), MIN(corners[2], corners[3])),
-                         MAX(MAX(corners[0], corners[1]), MAX(corners[2], corners[3])));
+  return (Range){MIN(MIN(corners[0], corners[1]), MIN(corners[2], corners[3])),
+                 MAX(MAX(corners[0], corners[1]), MAX(corners[2], corners[3]))};
+}
+
+static Range of_product(Range left, Range right) {
+  Range products = products_of(left, right);
+  return unless_wrapping(products.low, products.high);
+}
+
+static Range of_unsigned_high_product(Range left, Range right) {
+  left = range_unsigned(left);
+  right = range_unsigned(right);
+  return range_wrapped((int64_t)((uint64_t)left.low * (uint64_t)right.low >> 32),
+                       (int64_t)((uint64_t)left.high * (uint64_t)right.high >> 32));
+}
+
+static Range of_rounded_product(Opcode opcode, Range left, Range right) {
+  Range products = products_of(left, right);
+  int64_t low = (products.low + (1 << 30)) >> 31, high = (products.high + (1 << 30)) >> 31;
+  if (opcode == EXPR_MULQ) return unless_wrapping(low, high);
+  return (Range){MIN(low, INT32_MAX), MIN(high, INT32_MAX)};
+}
+
+// Of an operation that never falls as its first input rises, and rises or falls with its second.
+static Range of_monotone(Opcode opcode, Range left, Range right) {
+  Range found = {INT32_MAX, INT32_MIN};
+  for (int corner = 0; corner < 4; corner++) {
+    int32_t value = (int32_t)opcode_evaluate(opcode, (uint32_t)(corner & 1 ? left.high : left.low),
+                                             (uint32_t)(corner & 2 ? right.high : right.low), 0);
+    found = range_union(found, (Range){value, value});
+  }
+  return found;
 }
 
 static Range of_quotient(Range dividend, Range divisor) {
@@ -110,6 +140,17 @@ Range range_of_operation(Opcode opcode, const Range *in) {
   case EXPR_SHR:
   case EXPR_SRA: return of_shift(opcode, left, right);
   case EXPR_ABSDIFF: return unless_wrapping(0, MAX(left.high - right.low, right.high - left.low));
+  case EXPR_MULHU: return of_unsigned_high_product(left, right);
+  case EXPR_MULQ:
+  case EXPR_MULQ_SAT: return of_rounded_product(opcode, left, right);
+  case EXPR_SRA_ROUND:
+  case EXPR_SRA_AWAY:
+  case EXPR_SAT_S8:
+  case EXPR_SAT_S16:
+    return of_monotone(opcode, left, range_within(right, 0, 31) ? right : (Range){0, 31});
+  case EXPR_ADD_SAT:
+  case EXPR_SUB_SAT: return of_monotone(opcode, left, right);
+  case EXPR_BYTE_S: return range_of_bits(8, true);
   default: return RANGE_ANY;
   }
 }

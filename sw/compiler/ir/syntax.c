@@ -84,6 +84,8 @@ const Field ACCESS_FIELDS[] = {
     {"lane", FIELD_NUMBER, offsetof(Access, lane)},
     {"copies", FIELD_NUMBER, offsetof(Access, copies)},
     {"private", FIELD_FLAG, offsetof(Access, is_private)},
+    {"packed", FIELD_FLAG, offsetof(Access, is_packed)},
+    {"trip_bytes", FIELD_NUMBER, offsetof(Access, trip_bytes)},
     {0},
 };
 

@@ -17,7 +17,9 @@ static const char *flaw_in_inputs(const Nest *nest, const Expr *expr) {
     if (!belongs(nest, input) || input->id >= expr->id)
       return "has an input that is not defined before it";
     if (input->type == TYPE_VOID) return "has an input without a value";
-    if (tolower((unsigned char)wanted) == 'c' && input->type != TYPE_I1) return "needs an i1";
+    bool takes_bytes = expr->access && expr->access->is_packed;
+    if (tolower((unsigned char)wanted) == 'c' && input->type != TYPE_I1 && !takes_bytes)
+      return "needs an i1";
   }
   return NULL;
 }
@@ -59,6 +61,10 @@ static const char *flaw_in(const Nest *nest, const Expr *expr) {
   if (expr_has(expr, IS_ACCESS)) {
     unsigned bytes = expr->access->bytes;
     if (bytes != 1 && bytes != 2 && bytes != 4) return "has a size that no lane has";
+    if (expr->access->is_packed && (bytes != 4 || !nest->is_kernel))
+      return "is packed, but no word of a kernel";
+    if (expr->access->trip_bytes > (expr->access->is_packed ? 2 : 0))
+      return "has a tail that no lane has";
     if (expr->access->memory_class >= nest->memory->class_count) return "names no class";
   }
   if (expr->opcode == EXPR_LOOP && !expr->in[LOOP_ROOM] != !nest->loops[expr->loop].ragged.stride)

@@ -47,7 +47,8 @@ const char *trace_pass_name(Pass pass) {
                                             [PASS_SPLIT_CARRY] = "split-carry",
                                             [PASS_RELOAD] = "reload",
                                             [PASS_UNROLL] = "unroll",
-                                            [PASS_COALESCE] = "coalesce"};
+                                            [PASS_COALESCE] = "coalesce",
+                                            [PASS_PACK] = "pack"};
   return names[pass];
 }
 

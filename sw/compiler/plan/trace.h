@@ -48,6 +48,7 @@ typedef enum {
   PASS_RELOAD,
   PASS_UNROLL,
   PASS_COALESCE,
+  PASS_PACK,
   PASSES
 } Pass;
 

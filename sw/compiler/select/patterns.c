@@ -143,6 +143,11 @@ Pattern pattern_of(Expr *expr, Expr *skipped) {
     return fits ? pattern : none;
   }
   if (!(op_info(op)->reads & READS_A)) return (Pattern){op, skipped, left, right, 0};
+  if (expr_has(expr, IS_PACKED)) {
+    bool swaps = right == skipped && expr_has(expr, IS_COMMUTATIVE);
+    Pattern pattern = {op, expr->in[swaps], expr->in[!swaps], expr->in[2], 0};
+    return !skipped || pattern.a == skipped ? pattern : none;
+  }
 
   bool commutes = opcode_has(expr->opcode, IS_ASSOCIATIVE);
   if (!skipped) return best_of(expr, left, right, commutes);

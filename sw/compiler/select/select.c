@@ -216,6 +216,7 @@ static Operand select_choice(Selector *selector, Expr *expr) {
 
 static Op access_op(const Expr *expr) {
   unsigned bytes = expr->access->bytes;
+  if (expr->access->is_packed) return expr->opcode == EXPR_STORE ? OP_SP : OP_LP;
   if (expr->opcode == EXPR_STORE) return bytes == 1 ? OP_SB : bytes == 2 ? OP_SH : OP_SW;
   if (bytes == 4) return OP_LW;
   return (Op)((bytes == 1 ? OP_LB : OP_LH) + !expr->access->is_signed);
@@ -244,7 +245,8 @@ static Operand select_indexed(Selector *selector, GraphNode node, const Expr *ex
     node.in[IN_A] = affine_value(selector, address);
   }
   int32_t scale;
-  if (index->opcode == EXPR_SHL && expr_is_constant(index->in[1], &scale) && scale < 4) {
+  if (index->opcode == EXPR_SHL && expr_is_constant(index->in[1], &scale) && scale < 4 &&
+      !op_is_grouped(node.op)) {
     node.shift = (unsigned)scale;
     index = index->in[0];
   }
@@ -262,12 +264,32 @@ static void join_group(const Selector *selector, const Expr *expr, GraphNode *no
   }
 }
 
+// Which bytes a packed access takes.
+static void choose_bytes(Selector *selector, const Expr *expr, GraphNode *node) {
+  enum { TWO_BYTES_A_TRIP = 1 << 4 };
+  unsigned trip_bytes = expr->access->trip_bytes;
+  node->edge = trip_bytes ? EDGE_TAIL : EDGE_NONE;
+  node->tail = trip_bytes == 2 ? expr->tail | TWO_BYTES_A_TRIP : expr->tail;
+  Expr *guard = expr->in[AT_GUARD];
+  if (!guard) return;
+  if (expr_has(guard, IS_ROW_FLAG)) {
+    predicate(selector, node, guard, true);
+    return;
+  }
+  bool is_negation = guard->opcode == EXPR_XOR && expr_is(guard->in[1], -1);
+  node->in[IN_PREDICATE] = operand_of(selector, is_negation ? guard->in[0] : guard);
+  node->skip_on_zero = !is_negation;
+}
+
 static Operand select_access(Selector *selector, const Expr *expr) {
   GraphNode node = {access_op(expr), .edge = expr->tail ? EDGE_TAIL : EDGE_NONE,
                     .tail = expr->tail};
   Term address = expr->term;
   choose_lane(selector, expr, &node, &address);
-  if (expr->in[AT_GUARD]) predicate(selector, &node, expr->in[AT_GUARD], true);
+  if (expr->access->is_packed)
+    choose_bytes(selector, expr, &node);
+  else if (expr->in[AT_GUARD])
+    predicate(selector, &node, expr->in[AT_GUARD], true);
   if (expr->in[AT_INDEX]) {
     join_group(selector, expr, &node);
     return select_indexed(selector, node, expr, address);

@@ -58,7 +58,7 @@ static Term in_that_trip(Pivot *pivot, const Expr *expr) {
                     (is_pivot(pivot, expr) || is_unchanged(pivot, expr, own));
     return is_known ? term_load(own, expr->access->bytes, expr->access->is_signed) : NULL;
   }
-  if (!expr_has(expr, IS_ARITHMETIC)) return NULL;
+  if (!expr_has(expr, IS_ARITHMETIC) || expr_has(expr, IS_PACKED)) return NULL;
   for (int i = 0; i < EXPR_INPUTS && expr->in[i]; i++) {
     in[i] = in_that_trip(pivot, expr->in[i]);
     if (!in[i]) return NULL;

@@ -1,6 +1,7 @@
 // Ranges, terms and the builder's simplifications, against concrete values.
 #include "arch/binary32.h"
 #include "compiler/ir/build.h"
+#include "compiler/ir/spell_out.h"
 #include "tb/support/dice.h"
 #include "tb/support/interpreter.h"
 #include "tb/support/nests.h"
@@ -113,5 +114,22 @@ Test(ir_builder, simplifies_terms_and_expressions_without_changing_a_value) {
       if (run->results[i] != last[i].value || last[i].value & ~expr_possible_bits(last[i].expr))
         cr_assert_fail("SEED=%lu: %#x, not %#x", seed, run->results[i], last[i].value);
     arena_free(&arena);
+  }
+}
+
+Test(ir_builder, spells_out_what_a_machine_may_lack) {
+  Dice dice = {test_setting("SEED", 1)};
+  for (Opcode opcode = 0; opcode < EXPR_OPCODES; opcode++) {
+    Nest *nest = spell_out_knows(opcode) ? nest_from("") : NULL;
+    if (!nest) continue;
+    Term n = symbol_named(nest, "n"), m = symbol_named(nest, "m");
+    Term formula = spell_out(nest, opcode, build_term(nest, n), build_term(nest, m))->term;
+    static Inputs inputs;
+    for (int round = 0; round < 5000; round++) {
+      uint32_t left = inputs.symbols[n->number] = edgy_word(&dice),
+               right = inputs.symbols[m->number] = edgy_word(&dice);
+      if (interpret_term(formula, &inputs) != opcode_evaluate(opcode, left, right, 0))
+        cr_assert_fail("%s of %#x and %#x", opcode_info(opcode)->name, left, right);
+    }
   }
 }
