@@ -13,7 +13,7 @@ enum { WORD_BYTES = 4 };
 typedef struct PackerState PackerState; // see state.h
 
 typedef struct {
-  const Nest *from;
+  Nest *from; // a rule may add values to it that float, such as constants
   Nest *to;
   const Machine *machine;
   PackerState *state;

@@ -1,5 +1,6 @@
 #include "compiler/plan/candidates.h"
 #include "compiler/analysis/products.h"
+#include "compiler/pack/pack.h"
 #include "compiler/plan/cost.h"
 #include "compiler/plan/memo.h"
 #include "compiler/select/orders.h"
@@ -53,11 +54,9 @@ static void choose_slack(const Planner *planner, const Version *version, Candida
   if (is_sparse || prompt.mapping.ii < ii) *candidate = prompt;
 }
 
-static Refusal add_candidate(Trace trace, Version *version, unsigned factor, unsigned limit) {
+static Refusal add_unrolled(Trace trace, Version *version, unsigned limit) {
   const Planner *planner = trace.planner;
-  if (!trace_after(&trace, PASS_UNROLL, unroll(trace.nest, factor))) return trace.refusal;
-  trace_after(&trace, PASS_COALESCE,
-              version->recipe.coalesces ? coalesce_accesses(trace.nest) : NULL);
+  unsigned factor = trace.nest->unroll;
   Candidate candidate = {trace.nest, .selection = select_graph(
                                          planner->machine, version->site->registers, trace.nest)};
   unsigned operations = candidate.selection.graph.node_count;
@@ -73,6 +72,13 @@ static Refusal add_candidate(Trace trace, Version *version, unsigned factor, uns
     return (Refusal){"a row would begin before the one that it depends on had ended"};
   ARENA_PUSH(planner->arena, version->candidates, version->candidate_count, candidate);
   return (Refusal){0};
+}
+
+static Refusal add_candidate(Trace trace, Version *version, unsigned factor, unsigned limit) {
+  if (!trace_after(&trace, PASS_UNROLL, unroll(trace.nest, factor))) return trace.refusal;
+  trace_after(&trace, PASS_COALESCE,
+              version->recipe.coalesces ? coalesce_accesses(trace.nest) : NULL);
+  return add_unrolled(trace, version, limit);
 }
 
 static unsigned max_unrolling(const Version *version) {
@@ -92,6 +98,26 @@ static unsigned work_of_row(const Version *version) {
   return (twice->kernel->jam == 1 || version->tree->floats) && once > 2 * trip ? once - trip : 0;
 }
 
+// These fill whole words, and may cover more trips than scalars would have room for.
+static void add_packings(Trace trace, Version *version, unsigned limit) {
+  if (!pack_may_help(trace.planner->machine, trace.nest)) return;
+  unsigned most = max_unrolling(version), operations = 0;
+  for (unsigned power = 1; power < 2 * most && operations <= limit * 2 / 3; power *= 2) {
+    Trace packed = trace;
+    if (!trace_after(&packed, PASS_UNROLL, unroll(trace.nest, power < most ? power : most)) ||
+        packed.nest->expr_count > MAX_PACKED_EXPRS)
+      return;
+    if (!trace_after(&packed, PASS_PACK, pack_kernel(trace.planner->machine, packed.nest))) {
+      if (power >= 4) return;
+      continue;
+    }
+    if (!add_unrolled(packed, version, limit).reason)
+      operations = version->candidates[version->candidate_count - 1].selection.graph.node_count;
+    else if (power >= 4)
+      return;
+  }
+}
+
 static Refusal add_unrollings(Trace trace, Version *version) {
   static const unsigned factors[] = {2, 3, 4, 5, 6, 8, 12, 16};
   unsigned limit = MAX_UNROLLED_OPERATIONS;
@@ -102,6 +128,7 @@ static Refusal add_unrollings(Trace trace, Version *version) {
       break;
     if (!i && trace.nest->row_loop) limit += work_of_row(version);
   }
+  if (!refusal.reason) add_packings(trace, version, limit);
   return refusal;
 }
 

@@ -1,5 +1,6 @@
 #include "compiler/plan/choose.h"
 #include "arch/address_map.h"
+#include "compiler/pack/pack.h"
 #include "compiler/plan/break_even.h"
 #include "compiler/plan/candidates.h"
 #include "compiler/plan/compound_shapes.h"
@@ -206,7 +207,7 @@ static void try_tables(const Planner *planner, const Version *plain) {
 // Lanes that are never idle cannot make up for the conflicts of look-ups that have no copies.
 static void try_coalescing(const Planner *planner, const Version *plain) {
   const Mapping *mapping = &plain->chosen->mapping;
-  if (plain->site->version_count || mapping->bounds.kind != BOUND_LANES ||
+  if (pack_is_possible(planner->machine) || plain->site->version_count || mapping->bounds.kind != BOUND_LANES ||
       !streams_have_index(&plain->tree->dependences->streams))
     return;
   Recipe recipe = plain->recipe;

@@ -1,5 +1,6 @@
 #include "compiler/select/select.h"
 #include "arch/address_map.h"
+#include "arch/packed.h"
 #include "compiler/select/patterns.h"
 #include "compiler/tuning/tuning.h"
 
@@ -266,10 +267,9 @@ static void join_group(const Selector *selector, const Expr *expr, GraphNode *no
 
 // Which bytes a packed access takes.
 static void choose_bytes(Selector *selector, const Expr *expr, GraphNode *node) {
-  enum { TWO_BYTES_A_TRIP = 1 << 4 };
   unsigned trip_bytes = expr->access->trip_bytes;
   node->edge = trip_bytes ? EDGE_TAIL : EDGE_NONE;
-  node->tail = trip_bytes == 2 ? expr->tail | TWO_BYTES_A_TRIP : expr->tail;
+  node->tail = trip_bytes == 2 ? expr->tail | PACKED_TAIL_HALVES : expr->tail;
   Expr *guard = expr->in[AT_GUARD];
   if (!guard) return;
   if (expr_has(guard, IS_ROW_FLAG)) {

@@ -80,6 +80,16 @@ static const double COPIED_WEIGHT = 0.3;        // and look-ups in copies meet o
 static const double FREE_REQUESTS[] = {1, 1.8}; // in a step, without slack and with it
 static const double STALL_PER_REQUEST[] = {0.22, 0.13}; // beyond those
 
+// Packing, in cell operations; see pack/packer.h.
+
+static const double ACCESS_PRICE = 1.25;       // only half the cells have a lane
+static const double SCARCE_ACCESS_PRICE = 2.5; // where the lanes are the bound
+static const double INDEXED_LANE_LOAD = 1.25;  // of an access, beside look-ups that meet in banks
+static const double INVARIANT_PRICE = 0.05;    // it takes registers
+static const double TAIL_MASK_PRICE = 0.4;     // most are shared
+static const double BYTE_GUARDS_PRICE = 2;     // of a word whose parts' guards differ
+static const double LONE_ACCESS_PRICE = 1.7;   // that no word holds, as loads are dealt into words
+
 // Decisions.
 
 static const double SAFETY = 1.15; // the array must win by this, since a wrong offload costs more
@@ -176,6 +186,7 @@ enum {
   MAX_GUARDED_TRIPS = 8,         // of an inner loop that is unrolled though its count is not known
   MAX_OPERATIONS = 1000,         // of a graph
   MAX_UNROLLED_OPERATIONS = 160, // of one that does several trips or rows, beside its row's ends
+  MAX_PACKED_EXPRS = 1500,       // of an unrolled kernel, before it is packed
   MAX_JAMMED_ROWS = 8,
   MAX_JAMMED_FLOAT_ROWS = 16, // while they still wait for a recurrence
   BUNDLED_ROWS = 4,   // enough to fill a float sum's latency; each takes registers in the glue
