@@ -101,6 +101,7 @@ struct Expr {
   Range range;
   Access *access;
   Expr *next;       // of a phi
+  bool is_rough;    // a phi's sum of products >> 16 may shift two at once, less 1; see wide_sums.h
   bool never_wraps; // an exit's counter reaches its bound without wrapping
   bool is_at_latch; // an exit ends the outermost loop's trip, and leads to where its results are
                     // used

@@ -64,6 +64,7 @@ const Field EXPR_FIELDS[] = {
     {"term", FIELD_TERM, offsetof(Expr, term)},
     {"of", FIELD_LOOP, offsetof(Expr, loop)},
     {"range", FIELD_RANGE, offsetof(Expr, range)},
+    {"rough", FIELD_FLAG, offsetof(Expr, is_rough)},
     {"never_wraps", FIELD_FLAG, offsetof(Expr, never_wraps)},
     {"at_latch", FIELD_FLAG, offsetof(Expr, is_at_latch)},
     {"section", FIELD_SECTION, offsetof(Expr, section)},

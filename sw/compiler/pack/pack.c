@@ -5,6 +5,7 @@
 #include "compiler/pack/ranges.h"
 #include "compiler/pack/reductions.h"
 #include "compiler/pack/stores.h"
+#include "compiler/pack/sums.h"
 #include "compiler/pack/words.h"
 #include "compiler/tuning/tuning.h"
 #include <math.h>
@@ -12,6 +13,7 @@
 
 static ScalarRule *const SCALAR_RULES[] = {
     reductions_rewrite,
+    sums_rewrite,
     NULL,
 };
 

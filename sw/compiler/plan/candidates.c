@@ -1,3 +1,4 @@
+#include <stdlib.h> //DBG
 #include "compiler/plan/candidates.h"
 #include "compiler/analysis/products.h"
 #include "compiler/pack/pack.h"
@@ -11,6 +12,7 @@
 #include "compiler/transform/reload.h"
 #include "compiler/transform/rows.h"
 #include "compiler/transform/split_carry.h"
+#include "compiler/transform/thread_sums.h"
 #include "compiler/transform/unroll.h"
 #include "compiler/tuning/tuning.h"
 #include <math.h>
@@ -70,15 +72,36 @@ static Refusal add_unrolled(Trace trace, Version *version, unsigned limit) {
   choose_slack(planner, version, &candidate);
   if (!candidates_guards_can_hold(version, &candidate.mapping, factor))
     return (Refusal){"a row would begin before the one that it depends on had ended"};
+  if (getenv("DC") && !src_loc_is_in_runtime(version->site->place.loc) && version->site->place.loc.line < (unsigned)atoi(getenv("DC"))) fprintf(stderr, "DBG  cand L%u jam %u unroll %u ops %u ii %u (rec %u turns %u) it %.1f price %.0f\n", version->site->place.loc.line, trace.nest->jam, factor, candidate.selection.graph.node_count, candidate.mapping.ii, candidate.mapping.bounds.recurrence_ii, candidate.mapping.bounds.conflict_free_ii, candidate.iteration_cycles, candidate.price); //DBG
   ARENA_PUSH(planner->arena, version->candidates, version->candidate_count, candidate);
   return (Refusal){0};
+}
+
+static Candidate *latest(const Version *version) {
+  return &version->candidates[version->candidate_count - 1];
+}
+
+// Where the cells set the pace, sums may take nearly the whole interval, and fewer operations.
+static Refusal add_threaded(Trace trace, Version *version, unsigned limit) {
+  unsigned sums = 0;
+  EACH_EXPR(phi, trace.nest) sums += phi->opcode == EXPR_PHI && phi->uses;
+  Refusal refusal = add_unrolled(trace, version, limit);
+  if (refusal.reason || sums < MIN_THREADED_SUMS) return refusal;
+  Candidate plain = *latest(version);
+  if (!trace_after(&trace, PASS_THREAD_SUMS, thread_sums(trace.nest, plain.mapping.ii - 1)) ||
+      add_unrolled(trace, version, limit).reason)
+    return refusal;
+  const Candidate *threaded = latest(version);
+  version->candidate_count--;
+  if (threaded->price < plain.price) *latest(version) = *threaded;
+  return refusal;
 }
 
 static Refusal add_candidate(Trace trace, Version *version, unsigned factor, unsigned limit) {
   if (!trace_after(&trace, PASS_UNROLL, unroll(trace.nest, factor))) return trace.refusal;
   trace_after(&trace, PASS_COALESCE,
               version->recipe.coalesces ? coalesce_accesses(trace.nest) : NULL);
-  return add_unrolled(trace, version, limit);
+  return (factor > 2 ? add_threaded : add_unrolled)(trace, version, limit);
 }
 
 static unsigned max_unrolling(const Version *version) {
@@ -92,30 +115,38 @@ static unsigned max_unrolling(const Version *version) {
 // What a second trip has not added to. The more there is of it, the more unrolling gains. Rows
 // side by side share none of it, but rows of floats must be so to hide their latency.
 static unsigned work_of_row(const Version *version) {
-  const Candidate *twice = &version->candidates[version->candidate_count - 1];
+  const Candidate *twice = latest(version);
   unsigned once = twice[-1].selection.graph.node_count,
            trip = twice->selection.graph.node_count - once;
   return (twice->kernel->jam == 1 || version->tree->floats) && once > 2 * trip ? once - trip : 0;
 }
 
-// These fill whole words, and may cover more trips than scalars would have room for.
-static void add_packings(Trace trace, Version *version, unsigned limit) {
-  if (!pack_may_help(trace.planner->machine, trace.nest)) return;
-  unsigned most = max_unrolling(version), operations = 0;
-  for (unsigned power = 1; power < 2 * most && operations <= limit * 2 / 3; power *= 2) {
+static bool packs_sums(const Planner *planner, const Nest *tree) {
+  unsigned bytes = products_element_bytes(tree, nest_innermost(tree));
+  return bytes && bytes < 4 && pack_is_possible(planner->machine);
+}
+
+// These fill whole words, and may cover more trips than scalars would have room for. Returns
+// whether it adds any.
+static bool add_packings(Trace trace, Version *version, unsigned limit) {
+  const Planner *planner = trace.planner;
+  if (!pack_may_help(planner->machine, trace.nest)) return false;
+  bool has_sums = packs_sums(planner, version->tree);
+  unsigned most = max_unrolling(version), before = version->candidate_count;
+  if (has_sums && limit < MAX_BLOCKED_OPERATIONS) limit = MAX_BLOCKED_OPERATIONS;
+  for (unsigned wanted = 1, factor = 0; factor < most;
+       wanted += has_sums && wanted > 4 ? 4 : wanted) {
     Trace packed = trace;
-    if (!trace_after(&packed, PASS_UNROLL, unroll(trace.nest, power < most ? power : most)) ||
+    factor = wanted < most ? wanted : most;
+    if (!trace_after(&packed, PASS_UNROLL, unroll(trace.nest, factor)) ||
         packed.nest->expr_count > MAX_PACKED_EXPRS)
-      return;
-    if (!trace_after(&packed, PASS_PACK, pack_kernel(trace.planner->machine, packed.nest))) {
-      if (power >= 4) return;
-      continue;
-    }
-    if (!add_unrolled(packed, version, limit).reason)
-      operations = version->candidates[version->candidate_count - 1].selection.graph.node_count;
-    else if (power >= 4)
-      return;
+      break;
+    bool fits = trace_after(&packed, PASS_PACK, pack_kernel(planner->machine, packed.nest)) &&
+                !add_threaded(packed, version, limit).reason;
+    if (!fits && factor >= 4) break;
+    if (fits && !has_sums && latest(version)->selection.graph.node_count > limit * 2 / 3) break;
   }
+  return version->candidate_count > before;
 }
 
 static Refusal add_unrollings(Trace trace, Version *version) {
@@ -155,8 +186,19 @@ static void add_reloading(Trace flat, Version *version, const Candidate *plain) 
     add_candidate(flat, version, 1, MAX_UNROLLED_OPERATIONS);
 }
 
+// Once sums are packed, scalar ones stand no chance. Returns whether there are any.
+static bool add_packed_jams(Trace trace, Version *version) {
+  unsigned rows = 2;
+  for (; rows <= MAX_JAMMED_PACKED_ROWS; rows += 1 + (rows >= 4)) {
+    Trace flat = flattened(trace, rows);
+    if (flat.refusal.reason || !add_packings(flat, version, MAX_UNROLLED_OPERATIONS)) break;
+  }
+  return rows > 2;
+}
+
 // A float's latency can take more rows to fill than sharing loads would repay.
 static void add_jams(Trace trace, Version *version) {
+  if (packs_sums(trace.planner, version->tree) && add_packed_jams(trace, version)) return;
   unsigned most = MAX_JAMMED_ROWS;
   for (unsigned rows = 2; rows <= most; rows += rows < 8 ? 1 + rows / 4 : 4) {
     unsigned first = version->candidate_count;
@@ -230,6 +272,7 @@ static const char *map(const Planner *planner, const Version *version, Candidate
   if (!failure &&
       !candidates_guards_can_hold(version, &candidate->mapping, candidate->kernel->unroll))
     failure = "a trip would begin before the one that it depends on had ended";
+  if (getenv("DA") && version->site->place.loc.line < (unsigned)atoi(getenv("DA")) && !src_loc_is_in_runtime(version->site->place.loc)) fprintf(stderr, "DBG map L%u jam %u unroll %u ops %u ii %u/%u len %u stalls %.2f %s\n", version->site->place.loc.line, candidate->kernel->jam, candidate->kernel->unroll, candidate->selection.graph.node_count, candidate->mapping.ii, candidate->mapping.bounds.mii, candidate->mapping.length, candidate->mapping.stalls, failure ? failure : ""); //DBG
   candidate->is_mapped = true;
   if (failure)
     candidate->kernel = NULL;

@@ -1,3 +1,4 @@
+#include <stdlib.h> //DBG
 #include "compiler/plan/choose.h"
 #include "arch/address_map.h"
 #include "compiler/pack/pack.h"
@@ -77,6 +78,7 @@ static void add_alternative(const Planner *planner, Site *site, Recipe recipe) {
   if (version && version->may_interchange)
     add_alternative(planner, site, (Recipe){recipe.kept_loop, .interchanges = true});
   if (version) refusal = judge(planner, version);
+  if (getenv("DA") && version && !src_loc_is_in_runtime(site->place.loc) && site->place.loc.line < (unsigned)atoi(getenv("DA"))) fprintf(stderr, "DBG alt L%u kept %u x%d jam %u unroll %u ops %u price %.0f %s\n", site->place.loc.line, recipe.kept_loop, recipe.interchanges, version->chosen->kernel->jam, version->chosen->kernel->unroll, version->chosen->selection.graph.node_count, version->chosen->price, refusal.reason ? refusal.reason : ""); //DBG
   // Of several reasons, that for the nest as it was written says the most.
   if (refusal.reason && (version || !site->refusal.reason || site->child_count == 1))
     site->refusal = refusal;
@@ -101,6 +103,7 @@ static void add_compounds(const Planner *planner, Site *site) {
     Refusal refusal;
     Version *version = compound_version_derive(planner, site, shapes[i], &refusal);
     if (version) refusal = judge(planner, version);
+    if (getenv("DA") && site->place.loc.line < (unsigned)atoi(getenv("DA"))) { const Candidate *k = version ? version->compound->kernels[0]->chosen : NULL; fprintf(stderr, "DBG shape L%u order %d ctl %lx loop %u x%u: jam %u unroll %u ops %u it %.1f price %.0f rival %.0f %s\n", site->place.loc.line, shapes[i].order, shapes[i].control, shapes[i].blocked_loop, shapes[i].blocked_rows, k ? k->kernel->jam : 0, k ? k->kernel->unroll : 0, k ? k->selection.graph.node_count : 0, k ? k->iteration_cycles : 0, k ? version->chosen->price : 0, cost_typical(site->rival_cycles), refusal.reason ? refusal.reason : ""); } //DBG
     if (!refusal.reason)
       insert_alternative(planner, site, version);
     else if (site->nest->loop_count > 3 && shapes[i].order != ORDER_BLOCKED)
@@ -253,6 +256,7 @@ static const Version *map_alternatives(const Planner *planner, Site *site) {
     Version *version = site->alternatives[i];
     site->refusal = version->compound ? compound_version_map(planner, version)
                                       : candidates_map(planner, version);
+    if (getenv("DA") && version->compound) { fprintf(stderr, "DBG mapped L%u x%u %s init %u:", site->place.loc.line, version->compound->bundled_rows, site->refusal.reason ? site->refusal.reason : "", version->chosen->mapping.init_steps); for (unsigned n = 0; n < version->compound->glued.compound.part_count; n++) fprintf(stderr, " [ops %u ii %u len %u st %.2f]", version->compound->glued.compound.parts[n].graph.node_count, version->compound->parts[n].ii, version->compound->parts[n].length, version->compound->parts[n].stalls); fprintf(stderr, " %.1fs\n", version->map_seconds); } //DBG
     if (site->refusal.reason) continue;
     site->refusal = judge(planner, version);
     if (site->refusal.reason && i + 1 < site->alternative_count) continue;

@@ -1,5 +1,6 @@
 #include "compiler/plan/compound_shapes.h"
 #include "compiler/analysis/products.h"
+#include "compiler/pack/pack.h"
 #include "compiler/transform/short_loop.h"
 #include "compiler/tuning/tuning.h"
 
@@ -68,7 +69,7 @@ static unsigned add_blocks(const Machine *machine, const Nest *nest, uint64_t ke
   unsigned bytes = products_element_bytes(nest, inner), rows = nest->loops[inner].parent, count = 0;
   while (bytes && rows && products_are_carried(nest, rows)) rows = nest->loops[rows].parent;
   if (!bytes || !rows) return 0;
-  if (bytes < 4 && machine_cells_that_do(machine, OP_MULADD))
+  if (bytes < 4 && pack_is_possible(machine))
     count += add_blocked(nest, kept, rows, MAX_BLOCK_LINE, shapes);
   unsigned outer = nest->loops[rows].parent;
   if (outer && rows == nest->loops[inner].parent)

@@ -33,6 +33,7 @@
 #include "compiler/transform/split_addresses.h"
 #include "compiler/transform/unswitch.h"
 #include "compiler/transform/watch.h"
+#include "compiler/transform/wide_sums.h"
 #include "compiler/tuning/tuning.h"
 #include <math.h>
 
@@ -181,6 +182,9 @@ static void transform_tree(Trace *trace, const Recipe *recipe) {
   trace_after(trace, PASS_FORWARD, forward_stores(trace->nest));
   trace_after(trace, PASS_PIVOT, pivot_precompute(trace->nest));
   trace_after(trace, PASS_BYPASS, bypass_stores(trace->nest));
+  bool has_dots = machine_cells_that_do(trace->planner->machine, OP_DOT2);
+  while (trace_after(trace, PASS_WIDE_SUMS, has_dots ? wide_sums_narrow(trace->nest) : NULL)) {
+  }
 }
 
 static void limit_idle_trips(Trace *trace, Version *version) {

@@ -40,14 +40,16 @@ const char *trace_pass_name(Pass pass) {
                                             [PASS_FORWARD] = "forward",
                                             [PASS_PIVOT] = "pivot",
                                             [PASS_BYPASS] = "bypass",
-                                            [PASS_JAM] = "jam",
+                                            [PASS_WIDE_SUMS] = "wide-sums",
+[PASS_JAM] = "jam",
                                             [PASS_ROWS] = "rows",
                                             [PASS_CARRIES] = "carries",
                                             [PASS_REASSOCIATE] = "reassociate",
                                             [PASS_SPLIT_CARRY] = "split-carry",
                                             [PASS_RELOAD] = "reload",
                                             [PASS_UNROLL] = "unroll",
-                                            [PASS_COALESCE] = "coalesce",
+                                            [PASS_THREAD_SUMS] = "thread-sums",
+[PASS_COALESCE] = "coalesce",
                                             [PASS_PACK] = "pack"};
   return names[pass];
 }

@@ -40,6 +40,7 @@ typedef enum {
   PASS_FORWARD,
   PASS_PIVOT,
   PASS_BYPASS,
+  PASS_WIDE_SUMS,
   PASS_JAM,
   PASS_ROWS,
   PASS_CARRIES,
@@ -49,6 +50,7 @@ typedef enum {
   PASS_UNROLL,
   PASS_COALESCE,
   PASS_PACK,
+  PASS_THREAD_SUMS,
   PASSES
 } Pass;
 

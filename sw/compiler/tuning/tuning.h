@@ -187,7 +187,10 @@ enum {
   MAX_OPERATIONS = 1000,         // of a graph
   MAX_UNROLLED_OPERATIONS = 160, // of one that does several trips or rows, beside its row's ends
   MAX_PACKED_EXPRS = 1500,       // of an unrolled kernel, before it is packed
+  MAX_BLOCKED_OPERATIONS = 200, // of one whose sums are packed
+  MIN_THREADED_SUMS = 4,        // fewer leave the cells too little to do while each goes round
   MAX_JAMMED_ROWS = 8,
+  MAX_JAMMED_PACKED_ROWS = 12,
   MAX_JAMMED_FLOAT_ROWS = 16, // while they still wait for a recurrence
   BUNDLED_ROWS = 4,   // enough to fill a float sum's latency; each takes registers in the glue
   MAX_BLOCK_SIDE = 4, // rows that are bundled round a kernel which jams its own; half is tried too
@@ -205,6 +208,8 @@ enum {
   MIN_WIDE_INDEX = 65535,    // bytes; an array is unlikely to be as long as such an index reaches
   MAX_PRIVATE_COUNTERS = 4096,
   MAX_FUSED_CHAIN = 4,       // products that are summed one after another, rather than in a tree
+  MAX_DOT_CHAIN = 8, // likewise, of dot products; each chain takes an addition
+  MAX_LANE_DEPTH = 2, // operations between a load and the factor that takes its place in a word
   MAX_CONSTANT_BYTES = 1024, // of a table whose entries unrolling turns into constants
   MAX_OVERLAP_BLOCKS = 64,   // that a wait moves past
 };
