@@ -208,6 +208,7 @@ static const double *run_trial(const Adviser *adviser, Trial trial) {
   LLVMModuleRef module = trial.remedy->edit ? LLVMCloneModule(program->module) : program->module;
   trial.program = program_begin(program->arena, module, program->target, program->level);
   trial.program.float_bars = program->float_bars;
+  trial.program.has_saturation = program->has_saturation;
   if (trial.remedy->edit) edit_copy(adviser, &trial);
   if (!trial.program.errors) judge_trial(adviser, &trial);
   program_end(&trial.program);

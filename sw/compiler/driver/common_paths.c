@@ -7,7 +7,7 @@ static CommonPath lift_without(const Program *program, Analysis *analysis, LlvmL
   const Site *site = pointer_map_get(sites, loop);
   const RarePaths *rare = rare_paths_find(program, analysis, loop, rarity);
   if (!rare) return (CommonPath){0};
-  return (CommonPath){lift_common_path(program->arena, analysis, loop, sites,
+  return (CommonPath){lift_common_path(program, analysis, loop, sites,
                                        (SourceLoop *)site->handle, &rare->blocks),
                       rare->line,
                       rare->loop_instructions,

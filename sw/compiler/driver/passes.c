@@ -89,6 +89,7 @@ const char *passes_run(Arena *arena, LLVMModuleRef module, LLVMTargetMachineRef 
   const OffloadOptions *options = compilation->options;
   Program program = program_begin(arena, module, target, options->level);
   program.has_zfinx = options->machine.zfinx;
+  program.has_saturation = machine_cells_that_do(&options->machine, OP_MULQ);
   program.float_bars = float_bars_of(compilation);
   Planner planner = {arena, options, &options->machine, compilation->memo, compilation->listing};
   Remarks remarks = {&program, &planner, .loops = compilation->loops};

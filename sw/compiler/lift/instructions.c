@@ -1,5 +1,6 @@
 #include "compiler/lift/instructions.h"
 #include "compiler/lift/accesses.h"
+#include "compiler/lift/fixed_point.h"
 #include "compiler/lift/floats.h"
 #include "compiler/lift/intrinsics.h"
 #include "compiler/llvm/windows.h"
@@ -119,6 +120,8 @@ static Integer compute(Values *values, LLVMValueRef instruction, Expr *guard, Ll
   Nest *nest = values->nest;
   if (LLVMIsAGetElementPtrInst(instruction))
     return (Integer){element_address(values, instruction), NULL, 32};
+  Integer idiom = fixed_point_lift(values, instruction);
+  if (idiom.low) return idiom;
 
   Integer in[MAX_OPERANDS] = {0};
   unsigned count = (unsigned)LLVMGetNumOperands(instruction) - !!LLVMIsACallInst(instruction);

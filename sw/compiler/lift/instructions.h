@@ -7,6 +7,8 @@ typedef struct {
   Invariants invariants;
   Classes classes;
   PointerMap definitions; // an Integer for each instruction so far
+  PointerMap forks;       // for a block where branches join, the one where they began
+  bool has_saturation;    // the array has that feature
 } Values;
 
 // As the loop that is open sees it.

@@ -89,7 +89,7 @@ static Integer subtract_wide(Nest *nest, Integer left, Integer right) {
                    left.bits};
 }
 
-static bool is_extended_word(Integer value) {
+bool integer_is_word(Integer value) {
   int32_t low;
   if (expr_is_constant(value.low, &low)) return expr_is(value.high, low >> 31);
   if (value.low->range.low >= 0 && expr_is(value.high, 0)) return true;
@@ -101,7 +101,7 @@ static bool is_extended_word(Integer value) {
 
 static Integer multiply_wide(Nest *nest, Integer left, Integer right) {
   Expr *low = build(nest, EXPR_MUL, left.low, right.low);
-  if (is_extended_word(left) && is_extended_word(right))
+  if (integer_is_word(left) && integer_is_word(right))
     return (Integer){low, build(nest, EXPR_MULH, left.low, right.low), left.bits};
   Expr *high = build(nest, EXPR_MULHU, left.low, right.low);
   high = build(nest, EXPR_ADD, high, build(nest, EXPR_MUL, left.low, right.high));

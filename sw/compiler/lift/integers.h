@@ -12,6 +12,7 @@ typedef struct {
 Integer integer_constant(Nest *nest, uint64_t value, unsigned bits);
 Integer integer_resize(Nest *nest, Integer value, unsigned bits, bool is_signed);
 Integer integer_extend(Nest *nest, Integer value, bool is_signed); // to all of its words
+bool integer_is_word(Integer value); // of two words, whose high one plainly is the low one's sign
 Integer integer_select(Nest *nest, Expr *condition, Integer if_true, Integer if_false);
 Expr *integer_compare(Nest *nest, LLVMIntPredicate predicate, Integer left, Integer right);
 

@@ -1,6 +1,6 @@
 #include "compiler/lift/lift.h"
 #include "compiler/lift/core_cost.h"
-#include "compiler/lift/instructions.h"
+#include "compiler/lift/fixed_point.h"
 #include "compiler/lift/obstacles.h"
 #include "compiler/llvm/frequency.h"
 #include "compiler/transform/short_circuit.h"
@@ -114,10 +114,15 @@ static Expr *reached(Level *level, unsigned given, unsigned node) {
 static Integer merge(Level *level, LLVMValueRef phi, unsigned node) {
   const Flow *flow = &level->flow;
   unsigned dominator = flow_nearest_dominator(flow, node);
-  Integer merged = {0};
+  Values *values = &level->lifter->values;
+  if (!flow->nodes[dominator].child)
+    pointer_map_put(values->nest->arena, &values->forks, flow->nodes[node].block,
+                    flow->nodes[dominator].block);
+  Integer merged = fixed_point_lift(values, phi);
+  if (merged.low) return merged;
   for (const FlowEdge *edge = flow->edges; edge < flow->edges + flow->edge_count; edge++) {
     if (edge->to != (int)node) continue;
-    Integer value = values_get(&level->lifter->values, llvm_incoming(phi, edge->source));
+    Integer value = values_get(values, llvm_incoming(phi, edge->source));
     merged = merged.low ? integer_select(level->lifter->nest, edge_taken(level, dominator, edge),
                                          value, merged)
                         : value;
@@ -324,12 +329,13 @@ static bool is_too_large(const SourceLoop *source) {
   return instructions > MAX_NEST_INSTRUCTIONS;
 }
 
-static Nest *lift(Arena *arena, Analysis *analysis, LlvmLoop *root, const PointerMap *handles,
+static Nest *lift(const Program *program, Analysis *analysis, LlvmLoop *root, const PointerMap *handles,
                   SourceLoop *source, const PointerMap *rare, Refusal *refusal) {
+  Arena *arena = program->arena;
   if (!source->terms) source->terms = term_pool_create(arena);
   Memory *memory = ARENA_NEW(arena, Memory, 1);
   Nest *nest = nest_create(arena, source->terms, memory);
-  Lifter lifter = {{nest, .invariants = {nest, analysis, root, .source = source}},
+  Lifter lifter = {{nest, .invariants = {nest, analysis, root, .source = source}, .has_saturation = program->has_saturation},
                    nest,
                    analysis,
                    .handles = handles,
@@ -357,10 +363,10 @@ Nest *lift_nest(const Program *program, Analysis *analysis, LlvmLoop *root,
   source->block_count = loop_block_count(root);
   *refusal = obstacle_in(program, analysis, root);
   if (!refusal->reason && is_too_large(source)) *refusal = (Refusal){"its body is too large"};
-  return refusal->reason ? NULL : lift(arena, analysis, root, handles, source, NULL, refusal);
+  return refusal->reason ? NULL : lift(program, analysis, root, handles, source, NULL, refusal);
 }
 
-Nest *lift_common_path(Arena *arena, Analysis *analysis, LlvmLoop *root, const PointerMap *handles,
+Nest *lift_common_path(const Program *program, Analysis *analysis, LlvmLoop *root, const PointerMap *handles,
                        SourceLoop *source, const PointerMap *rare) {
-  return lift(arena, analysis, root, handles, source, rare, &(Refusal){0});
+  return lift(program, analysis, root, handles, source, rare, &(Refusal){0});
 }

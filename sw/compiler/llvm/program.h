@@ -20,6 +20,7 @@ typedef struct {
   const char *errors; // NULL, or lines that fail the compilation
   Marks *marks;
   bool has_zfinx;
+  bool has_saturation; // some cell of the array has that feature
   FloatBars float_bars;
 } Program;
 
