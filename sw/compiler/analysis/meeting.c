@@ -2,6 +2,7 @@
 #include "compiler/analysis/extents.h"
 #include "compiler/analysis/legs.h"
 #include "compiler/analysis/plausible.h"
+#include "compiler/analysis/taps.h"
 #include "compiler/tuning/tuning.h"
 #include <stdlib.h>
 #include <sys/param.h>
@@ -397,6 +398,7 @@ Meeting meeting_between(Nest *nest, const Stream *first, const Stream *second,
   Term holds = term_constant(nest->terms, 0);
   if (meeting.is_distant || (has_extent(nest, first) && has_extent(nest, second))) {
     holds = legs_never_near(nest, first, second, meeting.is_distant);
+    if (!holds && !meeting.is_distant) holds = taps_never_near(nest, first, second);
     if (!holds) holds = pair_never_near(nest, first, second, assumption, &meeting);
     // One buffer may be passed for both pointers.
     if (!share_object && assumption == ASSUME_REORDERED && !term_is(holds, 1) &&

@@ -9,6 +9,7 @@
 #include "compiler/plan/derive.h"
 #include "compiler/plan/idioms.h"
 #include "compiler/plan/measured.h"
+#include "compiler/plan/paths.h"
 #include "compiler/transform/records.h"
 #include "compiler/transform/short_loop.h"
 #include "compiler/transform/watch.h"
@@ -147,6 +148,7 @@ void choose_estimate(const Planner *planner, Site *site) {
   add_compounds(planner, site);
   for (int i = 0; i < SCENARIOS && site->alternative_count; i++)
     site->best_cycles[i] = fmin(site->rival_cycles[i], cost_in_scenario(site->alternatives[0], i));
+  paths_estimate_windows(planner, site);
 }
 
 // `chance` is that of its being the version that runs.

@@ -32,6 +32,7 @@
 #include "compiler/transform/speculate.h"
 #include "compiler/transform/split_addresses.h"
 #include "compiler/transform/unswitch.h"
+#include "compiler/transform/vanishing.h"
 #include "compiler/transform/watch.h"
 #include "compiler/transform/wide_sums.h"
 #include "compiler/tuning/tuning.h"
@@ -185,6 +186,7 @@ static void transform_tree(Trace *trace, const Recipe *recipe) {
   bool has_dots = machine_cells_that_do(trace->planner->machine, OP_DOT2);
   while (trace_after(trace, PASS_WIDE_SUMS, has_dots ? wide_sums_narrow(trace->nest) : NULL)) {
   }
+  trace_after(trace, PASS_VANISHING, vanishing_simplify(trace->nest));
 }
 
 static void limit_idle_trips(Trace *trace, Version *version) {
@@ -255,6 +257,8 @@ const Nest *derive_counted(const Planner *planner, const Site *site, CompoundSha
   if (!trace.refusal.reason && !variation_guard_hoisted((Nest *)trace.nest)) {
     trace = unrolled;
     count_shape(&trace, &(KeptLoads){.are_all = true}, shape);
+    if (!trace.refusal.reason && !variation_guard_hoisted((Nest *)trace.nest))
+      refuse(&trace, "it may store to its own bounds"); // which were hoisted for a guess
   }
   reorder(&trace, shape);
   *refusal = trace.refusal;

@@ -8,6 +8,7 @@
 #include "compiler/transform/optional_step.h"
 #include "compiler/transform/peel.h"
 #include "compiler/transform/unswitch.h"
+#include "compiler/transform/windows.h"
 #include "compiler/tuning/tuning.h"
 #include <math.h>
 #include <string.h>
@@ -154,18 +155,66 @@ static void add_guess(const Planner *planner, Site *site, const Nest *guessed) {
     adopt(planner, site, variant, LIKELY_GUESS);
 }
 
-// A wrong guess costs room and a few cycles. Only nests with floats take that risk: their rows have
-// the longest pipelines to fill, so short ones lose the most.
-static void add_guesses(const Planner *planner, Site *site) {
+static bool has_narrow_stream(const Nest *nest) {
+  EACH_STATEMENT(access, nest) {
+    if (access->opcode == EXPR_LOAD && access->access->bytes < 4 && access->loop > 1) return true;
+  }
+  return false;
+}
+
+// A wrong guess costs room and a few cycles. Only nests with floats take that risk, whose rows have
+// the longest pipelines to fill, and those whose packed rows would be over too soon for a start.
+static void add_guesses(const Planner *planner, Site *site, bool starts_each_row) {
   const Nest *nest = site->nest;
-  bool starts_each_row = !site->version_count;
-  if (!nest->floats || site->is_forced) return;
+  bool packs = starts_each_row && site->child_count > 1 && has_narrow_stream(nest) &&
+               machine_cells_that_do(planner->machine, OP_LP_STEP);
+  if (!(nest->floats || packs) || site->is_forced) return;
   for (unsigned loop = nest_outermost(nest) + 1; loop < nest->loop_count; loop++) {
     if (nest->loops[loop].parent != nest_outermost(nest) ||
         ((const Site *)nest->loops[loop].handle)->is_forced)
       continue;
     add_guess(planner, site, guess_skipped(nest, loop));
-    if (starts_each_row) add_guess(planner, site, guess_short(nest, loop));
+    if (nest->floats && starts_each_row) add_guess(planner, site, guess_short(nest, loop));
+  }
+}
+
+// Windows.
+
+static bool holds_marked_loop(const Nest *nest) {
+  for (unsigned loop = 1; loop < nest->loop_count; loop++)
+    if (((const Site *)nest->loops[loop].handle)->is_forced) return true;
+  return false;
+}
+
+void paths_estimate_windows(const Planner *planner, Site *site) {
+  bool is_variant = root_of(site->nest)->handle != site;
+  const Nest *found = is_variant || holds_marked_loop(site->nest)
+                          ? NULL
+                          : windows_find(site->nest, planner->machine);
+  const Nest *last = NULL;
+  Paths *paths = &site->paths;
+  for (unsigned i = 0; found && i < WINDOW_GUESSES; i++) {
+    const Nest *nest = windows_unroll(found, LIKELY_WINDOWS[windows_have_weights(found)][i]);
+    Trace trace = {planner, site, .nest = site->nest};
+    if (!nest || (last && last->statement_count == nest->statement_count) ||
+        !trace_after(&trace, PASS_WINDOWS, last = nest))
+      continue;
+    Site *variant = estimate_variant(planner, site, nest, (Paths){.is_guess = true});
+    if (!variant->alternative_count) continue;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
+    ARENA_PUSH(planner->arena, paths->windows, paths->window_count, variant);
+    for (int n = 0; n < SCENARIOS; n++)
+      site->best_cycles[n] = fmin(site->best_cycles[n], variant->best_cycles[n]);
+  }
+}
+
+// The channel loop needs no guess of its own where the loop round it has made the same.
+static void add_windows(const Planner *planner, Site *site) {
+  for (unsigned i = site->paths.window_count; i--;) {
+    Site *variant = site->paths.windows[i];
+    if (!choose_variant(planner, variant)) continue;
+    adopt(planner, site, variant, LIKELY_GUESS / (1 + i));
+    for (unsigned n = 0; n < site->child_count; n++) site->children[n]->paths.window_count = 0;
   }
 }
 
@@ -310,8 +359,10 @@ void paths_add_versions(const Planner *planner, Site *site) {
     part_risky_nest(planner, site);
     add_common_path(planner, site);
     if (site->nest && !(site->version_count && site->versions[0]->site->paths.reentry)) {
+      bool starts_each_row = !site->version_count;
       add_modes(planner, site);
-      add_guesses(planner, site);
+      add_guesses(planner, site, site->nest->floats ? !site->version_count : starts_each_row);
+      add_windows(planner, site);
     }
   }
   for (unsigned i = 0; i < site->child_count; i++) paths_add_versions(planner, site->children[i]);

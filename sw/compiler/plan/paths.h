@@ -14,3 +14,7 @@ bool paths_unswitch(Trace *trace, const KeptLoads *kept, unsigned *modes_taken);
 
 // For the site and those in it, once their own versions are chosen.
 void paths_add_versions(const Planner *planner, Site *site);
+
+// Estimates a variant for each size that the site's windows may have, so that the loops round it
+// know what they compete with.
+void paths_estimate_windows(const Planner *planner, Site *site);

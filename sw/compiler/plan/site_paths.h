@@ -25,6 +25,10 @@ typedef struct {
   CommonPath cheap;        // also without the inner loops and long branches of some trips
   Term trips_done;         // a symbol for those before the array's start, if there is either
 
+  // Estimated: a variant for each guess at the size of a window.
+  struct Site **windows;
+  unsigned window_count;
+
   // Of a variant of the site.
   unsigned mode_count;
   uint32_t sides; // bit n is the side that the nth unswitching keeps

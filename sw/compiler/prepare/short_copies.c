@@ -19,6 +19,7 @@ static bool is_copy_or_fill(LLVMValueRef instruction) {
 static bool read_loop(Arena *arena, Analysis *analysis, LlvmLoop *loop, CopyingLoop *found) {
   *found = (CopyingLoop){llvm_blocks_of(arena, analysis, loop), loop_preheader(loop),
                          .block_count = loop_block_count(loop)};
+  if (loop_has_option(loop, MARK_NO_OFFLOAD) || loop_has_option(loop, MARK_OFFLOAD)) return false;
   unsigned size = 0;
   for (unsigned i = 0; i < found->block_count; i++) {
     EACH_INSTRUCTION(call, found->blocks[i]) {
@@ -92,9 +93,12 @@ bool short_copies_version(Program *program) {
     Analysis *analysis = analysis_open(function);
     for (unsigned i = 0; i < analysis_loop_count(analysis); i++) {
       LlvmLoop *loop = analysis_loop(analysis, i);
-      if (!loop_child_count(loop) && !loop_has_option(loop, MARK_NO_OFFLOAD) &&
-          !loop_has_option(loop, MARK_OFFLOAD) && read_loop(program->arena, analysis, loop, &next))
-        ARENA_PUSH(program->arena, loops, count, next);
+      if (loop_child_count(loop) || !read_loop(program->arena, analysis, loop, &next)) continue;
+      LlvmLoop *parent = loop_parent(loop);
+      CopyingLoop nest;
+      bool is_nest = parent && loop_child_count(parent) == 1 &&
+                     read_loop(program->arena, analysis, parent, &nest);
+      ARENA_PUSH(program->arena, loops, count, is_nest ? nest : next);
     }
     analysis_close(analysis);
   }

@@ -3,6 +3,7 @@
 #include "compiler/analysis/streams.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/rewrite.h"
+#include "compiler/transform/unswitch.h"
 #include "compiler/tuning/tuning.h"
 
 enum { PHI_DEPTH = 8 };
@@ -157,22 +158,40 @@ static Term lies_in(Term address, uint32_t base, uint32_t bytes) {
   return term_with(EXPR_LTU, term_offset(address, -(int64_t)base), bytes);
 }
 
+// Returns NULL if the load is bound to fault.
+static Nest *hoist_if_in_memory(const Nest *nest, const Expr *load, const Machine *machine) {
+  bool *is_chosen = ARENA_NEW(nest->arena, bool, nest->expr_count);
+  is_chosen[load->id] = true;
+  Rewrite rewrite = rewrite_begin(nest, NULL, hoist, is_chosen);
+  Term in_memory =
+      term_apply(EXPR_OR, lies_in(load->term, MAP_SRAM_BASE, machine_sram_bytes(machine)),
+                 lies_in(load->term, MAP_OUTSIDE_BASE, machine->outside_bytes));
+  Term misalignment = term_with(EXPR_AND, load->term, load->access->bytes - 1);
+  bool can_hold = nest_add_guard(rewrite.to, GUARD_ENTRY, in_memory) &&
+                  nest_add_guard(rewrite.to, GUARD_ENTRY, term_with(EXPR_EQ, misalignment, 0));
+  return can_hold ? rewrite_all(&rewrite) : NULL;
+}
+
 Nest *hoist_behind_guards(const Nest *nest, const KeptLoads *kept, const Machine *machine) {
   if (hoisted_in(nest) >= MAX_HOISTED_LOADS) return NULL;
   EACH_STATEMENT(load, nest) {
     if (!may_be_invariant(nest, load, kept) || !access_is_unguarded(nest, load) ||
         (!follows_exit(nest, load) && are_entry_guards_sure(nest)))
       continue;
-    bool *is_chosen = ARENA_NEW(nest->arena, bool, nest->expr_count);
-    is_chosen[load->id] = true;
-    Rewrite rewrite = rewrite_begin(nest, NULL, hoist, is_chosen);
-    Term in_memory =
-        term_apply(EXPR_OR, lies_in(load->term, MAP_SRAM_BASE, machine_sram_bytes(machine)),
-                   lies_in(load->term, MAP_OUTSIDE_BASE, machine->outside_bytes));
-    Term misalignment = term_with(EXPR_AND, load->term, load->access->bytes - 1);
-    if (nest_add_guard(rewrite.to, GUARD_ENTRY, in_memory) &&
-        nest_add_guard(rewrite.to, GUARD_ENTRY, term_with(EXPR_EQ, misalignment, 0)))
-      return rewrite_all(&rewrite);
+    Nest *hoisted = hoist_if_in_memory(nest, load, machine);
+    if (hoisted) return hoisted;
+  }
+  return NULL;
+}
+
+Nest *hoist_conditional(const Nest *nest, const Machine *machine) {
+  if (hoisted_in(nest) >= MAX_HOISTED_LOADS) return NULL;
+  EACH_STATEMENT(load, nest) {
+    if (!may_be_invariant(nest, load, &(KeptLoads){0}) ||
+        unswitch_invariant_part(load->in[AT_GUARD]))
+      continue;
+    Nest *hoisted = hoist_if_in_memory(nest, load, machine);
+    if (hoisted) return hoisted;
   }
   return NULL;
 }

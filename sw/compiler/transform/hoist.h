@@ -20,3 +20,6 @@ Nest *hoist_loads(const Nest *nest, const KeptLoads *kept);
 // after an exit, or after an entry guard whose value a store may change. Returns NULL if there is
 // none.
 Nest *hoist_behind_guards(const Nest *nest, const KeptLoads *kept, const Machine *machine);
+
+// Likewise for a load that only some trips make, unless an invariant test may be there to spare it.
+Nest *hoist_conditional(const Nest *nest, const Machine *machine);

@@ -61,7 +61,10 @@ unsigned short_loop_trips(const Nest *nest, unsigned loop) {
 }
 
 Nest *short_loop_bound(const Nest *nest, unsigned loop) {
-  unsigned trips = short_loop_trips(nest, loop);
+  return short_loop_limit(nest, loop, short_loop_trips(nest, loop));
+}
+
+Nest *short_loop_limit(const Nest *nest, unsigned loop, unsigned trips) {
   ExitTest test;
   const Expr *exit = trips ? read_exit(nest, loop, &test) : NULL;
   if (!exit) return NULL;

@@ -9,3 +9,4 @@ unsigned short_loop_trips(const Nest *nest, unsigned loop);
 
 // Returns a copy in which the loop has its `max_trips`, behind a guard; or NULL.
 Nest *short_loop_bound(const Nest *nest, unsigned loop);
+Nest *short_loop_limit(const Nest *nest, unsigned loop, unsigned trips); // likewise, by a guess

@@ -129,7 +129,12 @@ static const double WRITTEN_OFF_SHARE = 1.0 / 128; // of the core's cycles, risk
 static const double LIKELY_GUESS = 0.5;            // that a guess at an inner loop's trips is right
 static const double MIN_SKIPPED_SHARE = 0.2; // of sample sizes, to guess that a loop is skipped
 
+// The sides that a window of unknown size is guessed to have, without weights and with them.
+enum { WINDOW_GUESSES = 2 };
+static const unsigned LIKELY_WINDOWS[2][WINDOW_GUESSES] = {{2, 3}, {3, 5}};
+
 enum {
+  MIN_WINDOW_TAPS = 4, // streams of one object, for one guard on their hull
   GUESSED_SHORT_TRIPS = 4, // as of a pixel's channels, a vector's parts or a cubic's taps
   OPERATIONS_PER_EXIT = 4, // what removing one is worth
   MAX_MODE_TESTS = 8,      // that are compared
