@@ -188,10 +188,20 @@ static Expr *saturation(Values *values, const Formula *formula) {
                word_of(values, meaning.y));
 }
 
+static Expr *saturating_call(Values *values, LLVMValueRef call) {
+  bool adds = llvm_calls(call, "llvm.sadd.sat.i32");
+  if (!values->has_saturation || !(adds || llvm_calls(call, "llvm.ssub.sat.i32"))) return NULL;
+  Expr *left = values_get(values, LLVMGetOperand(call, 0)).low;
+  return build(values->nest, adds ? EXPR_ADD_SAT : EXPR_SUB_SAT, left,
+               values_get(values, LLVMGetOperand(call, 1)).low);
+}
+
 Integer fixed_point_lift(Values *values, LLVMValueRef instruction) {
   unsigned bits = llvm_bits(instruction);
   if (bits < 8 || LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMIntegerTypeKind)
     return (Integer){0};
+  Expr *sum = saturating_call(values, instruction);
+  if (sum) return (Integer){sum, NULL, bits};
   bool chooses = bits <= 32 && (LLVMIsASelectInst(instruction) || LLVMIsAPHINode(instruction));
   bool rounds = values->has_saturation && may_end_rounding(instruction, SHIFT_DEPTH);
   Formula formula;

@@ -174,6 +174,7 @@ static void add_guesses(const Planner *planner, Site *site, bool starts_each_row
         ((const Site *)nest->loops[loop].handle)->is_forced)
       continue;
     add_guess(planner, site, guess_skipped(nest, loop));
+    if (packs) add_guess(planner, site, guess_no_remainder(nest, loop));
     if (nest->floats && starts_each_row) add_guess(planner, site, guess_short(nest, loop));
   }
 }
@@ -186,25 +187,28 @@ static bool holds_marked_loop(const Nest *nest) {
   return false;
 }
 
+static void estimate_window(const Planner *planner, Site *site, const Nest *nest) {
+  Paths *paths = &site->paths;
+  Trace trace = {planner, site, .nest = site->nest};
+  if (!nest || !trace_after(&trace, PASS_WINDOWS, nest)) return;
+  Site *variant = estimate_variant(planner, site, nest, (Paths){.is_guess = true});
+  if (!variant->alternative_count) return;
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
+  ARENA_PUSH(planner->arena, paths->windows, paths->window_count, variant);
+  for (int i = 0; i < SCENARIOS; i++)
+    site->best_cycles[i] = fmin(site->best_cycles[i], variant->best_cycles[i]);
+}
+
 void paths_estimate_windows(const Planner *planner, Site *site) {
   bool is_variant = root_of(site->nest)->handle != site;
-  const Nest *found = is_variant || holds_marked_loop(site->nest)
-                          ? NULL
-                          : windows_find(site->nest, planner->machine);
-  const Nest *last = NULL;
-  Paths *paths = &site->paths;
-  for (unsigned i = 0; found && i < WINDOW_GUESSES; i++) {
-    const Nest *nest = windows_unroll(found, LIKELY_WINDOWS[windows_have_weights(found)][i]);
-    Trace trace = {planner, site, .nest = site->nest};
-    if (!nest || (last && last->statement_count == nest->statement_count) ||
-        !trace_after(&trace, PASS_WINDOWS, last = nest))
-      continue;
-    Site *variant = estimate_variant(planner, site, nest, (Paths){.is_guess = true});
-    if (!variant->alternative_count) continue;
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
-    ARENA_PUSH(planner->arena, paths->windows, paths->window_count, variant);
-    for (int n = 0; n < SCENARIOS; n++)
-      site->best_cycles[n] = fmin(site->best_cycles[n], variant->best_cycles[n]);
+  if (is_variant || holds_marked_loop(site->nest)) return;
+  const Nest *found = windows_find(site->nest, planner->machine), *last = NULL;
+  for (unsigned i = 0; i < WINDOW_GUESSES; i++) {
+    const Nest *nest = found ? windows_unroll(found, LIKELY_WINDOWS[windows_have_weights(found)][i])
+                             : guess_pixel_size(site->nest, LIKELY_PIXEL_BYTES[i]);
+    // Only the clipping of a window of constant size was in the way.
+    if (found && nest && last && last->statement_count == nest->statement_count) return;
+    estimate_window(planner, site, last = nest);
   }
 }
 

@@ -1,7 +1,11 @@
 #include "compiler/transform/guesses.h"
 #include "compiler/analysis/plausible.h"
+#include "compiler/ir/build.h"
+#include "compiler/ir/rewrite.h"
+#include "compiler/transform/count.h"
 #include "compiler/transform/full_unroll.h"
 #include "compiler/transform/renumber.h"
+#include "compiler/transform/sizes.h"
 #include "compiler/transform/unswitch.h"
 #include "compiler/tuning/tuning.h"
 
@@ -26,6 +30,32 @@ Nest *guess_skipped(const Nest *nest, unsigned loop) {
     return NULL;
   Nest *without = unswitch_loops(nest, term_not(entered));
   return without->loops[loop].begin ? NULL : renumber_loops(without);
+}
+
+static Expr *never_enter(Rewrite *rewrite, Expr *expr) {
+  return expr == rewrite->pass ? build_constant(rewrite->to, 0) : NULL;
+}
+
+Nest *guess_no_remainder(const Nest *nest, unsigned loop) {
+  Expr *entered = nest->loops[loop].begin->in[LOOP_ENTERED];
+  if (!entered || expr_is_invariant(entered)) return NULL;
+  const Nest *counted = count_all(nest);
+  const Expr *known = counted->loops[loop].begin->in[LOOP_ENTERED];
+  if (!known || !expr_is_invariant(known) || !known->term->part_count) return NULL;
+  Nest *without = unswitch_loops(rewrite_nest(nest, never_enter, entered), term_not(known->term));
+  for (unsigned i = 0; i < counted->guard_count; i++)
+    nest_add_guard(without, counted->guards[i].kind, counted->guards[i].holds);
+  return renumber_loops(without);
+}
+
+Nest *guess_pixel_size(const Nest *nest, unsigned bytes) {
+  enum { COPY = 3 }; // inside the two loops over a window
+  const Loop *copy = &nest->loops[COPY];
+  if (nest->loop_count != COPY + 1 || copy->parent != COPY - 1 || copy->trips ||
+      copy->max_trips != MAX_SHORT_COPY_BYTES)
+    return NULL;
+  Nest *sized = sizes_assume(nest, COPY, bytes), *unrolled = sized ? full_unroll(sized, COPY) : NULL;
+  return unrolled ? renumber_loops(unrolled) : NULL;
 }
 
 Nest *guess_short(const Nest *nest, unsigned loop) {

@@ -128,7 +128,7 @@ Nest *unclip_loop(const Nest *nest, unsigned loop) {
     if (exit->opcode == EXPR_EXIT && exit->loop == loop) clip.exit = exit;
   }
   if (!clip.exit || !read_ends(&clip)) return NULL;
-  clip.symbol = term_symbol(nest->terms, (Symbol){"start", RANGE_ANY});
+  clip.symbol = term_symbol(nest->terms, (Symbol){"start", .range = RANGE_ANY});
   clip.outside = rewrite_begin(nest, NULL, change_outside, &clip);
   Nest *to = clip.outside.to;
   clip.inside = rewrite_begin(nest, to, change_inside, &clip);

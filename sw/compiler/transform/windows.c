@@ -1,14 +1,13 @@
 #include "compiler/transform/windows.h"
-#include "compiler/ir/build.h"
-#include "compiler/ir/rewrite.h"
-#include "compiler/transform/exit_test.h"
 #include "compiler/transform/full_unroll.h"
 #include "compiler/transform/hoist.h"
 #include "compiler/transform/induction.h"
 #include "compiler/transform/renumber.h"
 #include "compiler/transform/short_loop.h"
+#include "compiler/transform/sizes.h"
 #include "compiler/transform/unclip.h"
 #include "compiler/transform/unswitch.h"
+#include "compiler/tuning/tuning.h"
 
 enum { MIN_LOOPS = 3, MAX_LOOPS = 5 };
 
@@ -46,27 +45,6 @@ static bool taps_step_by_elements(const Nest *nest, unsigned window, unsigned ch
   return taps;
 }
 
-// Guessing.
-
-// NULL unless the core can count the loop.
-static const Expr *read_exit(const Nest *nest, unsigned loop, ExitTest *test) {
-  EACH_STATEMENT(exit, nest) {
-    if (exit->opcode == EXPR_EXIT && exit->loop == loop &&
-        exit_test_read(exit->in[0], loop, test) && term_is_invariant(test->counter) &&
-        term_is_invariant(test->bound) && term_is(test->stride, 1))
-      return exit;
-  }
-  return NULL;
-}
-
-// How far the loop's bound lies beyond its start, if it is entered; or NULL.
-static Term length_of(const Nest *nest, unsigned loop) {
-  ExitTest test;
-  if (nest->loops[loop].trips) return nest->loops[loop].trips;
-  if (!read_exit(nest, loop, &test) || test.falls) return NULL;
-  return term_offset(term_sub(test.bound, test.counter), 1 + test.is_inclusive);
-}
-
 static bool is_clipped(Term term) {
   if (term->symbol.definition) return is_clipped(term->symbol.definition);
   bool clips = term->kind == TERM_OPERATION && term->in_count > 1 && term->in[1]->part_count &&
@@ -76,53 +54,11 @@ static bool is_clipped(Term term) {
   return clips;
 }
 
-static bool has_in_an_address(const Nest *nest, Term atom) {
-  EACH_STATEMENT(hoisted, nest) {
-    if (hoisted->opcode == EXPR_HOISTED && term_contains(hoisted->term, atom)) return true;
-  }
-  return false;
-}
-
-// Behind a guard. A plain size is replaced everywhere, which shows the addresses' strides.
-static Nest *assuming(const Nest *nest, Term size, uint32_t value) {
-  Rewrite rewrite = rewrite_begin(nest, NULL, NULL, NULL);
-  Term atom = size->variable;
-  if (!nest_add_guard(rewrite.to, GUARD_ENTRY, term_with(EXPR_EQ, size, value))) return NULL;
-  if (atom->kind != TERM_SUM && atom->kind != TERM_PRODUCT && !has_in_an_address(nest, atom)) {
-    rewrite.atom = atom;
-    rewrite.by = term_constant(nest->terms, value - size->constant);
-  }
-  Nest *assumed = rewrite_all(&rewrite);
-  for (Loop *loop = assumed->loops; loop < assumed->loops + assumed->loop_count; loop++)
-    if (loop->trips == size) loop->trips = term_constant(nest->terms, value);
-  return assumed;
-}
-
-static Expr *drop_exit(Rewrite *rewrite, Expr *expr) {
-  bool is_dropped = expr->opcode == EXPR_EXIT && expr->loop == *(const unsigned *)rewrite->pass;
-  return is_dropped ? rewrite_nothing(rewrite) : NULL;
-}
-
-static Nest *with_trips(const Nest *nest, unsigned loop, unsigned trips) {
-  ExitTest test;
-  const Expr *exit = read_exit(nest, loop, &test);
-  Term length = length_of(nest, loop);
-  Nest *counted = length ? rewrite_nest(nest, drop_exit, &loop) : NULL;
-  if (!counted || (exit && !nest_add_guard(counted, GUARD_ENTRY,
-                                           exit_test_is_exact(&test, exit->never_wraps))))
-    return NULL;
-  // A bound that lies below the start can be any distance from it, modulo 2^32.
-  if (exit && !nest_add_guard(counted, GUARD_ENTRY,
-                              term_with(EXPR_EQ, exit_test_repeats(&test), trips - 1)))
-    return NULL;
-  counted->loops[loop].trips = length;
-  return assuming(counted, length, trips);
-}
-
 static Nest *unrolled(const Nest *nest, unsigned loop, unsigned size) {
-  Term length = length_of(nest, loop);
-  if (length && !length->part_count) return full_unroll(nest, loop);
-  const Nest *bounded = length && !is_clipped(length) ? with_trips(nest, loop, size)
+  Term length = sizes_of_loop(nest, loop);
+  if (length && !length->part_count) size = length->constant;
+  if (!size || size > MAX_GUARDED_TRIPS) return NULL;
+  const Nest *bounded = length && !is_clipped(length) ? sizes_assume(nest, loop, size)
                                                       : short_loop_limit(nest, loop, size);
   return bounded ? full_unroll(bounded, loop) : NULL;
 }
@@ -144,7 +80,7 @@ const Nest *windows_find(const Nest *nest, const Machine *machine) {
   if (unclipped) nest = unclipped;
   bool is_guess = unclipped || !nest->loops[window].trips || !nest->loops[window - 1].trips;
   if (!taps_step_by_elements(nest, window, channels)) {
-    if (channels == 1 || !(nest = with_trips(nest, channels--, 1))) return NULL;
+    if (channels == 1 || !(nest = sizes_assume(nest, channels--, 1))) return NULL;
     is_guess = true;
   }
   return is_guess && channels <= 2 && taps_step_by_elements(nest, window, channels) ? nest : NULL;

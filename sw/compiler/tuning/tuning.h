@@ -132,6 +132,7 @@ static const double MIN_SKIPPED_SHARE = 0.2; // of sample sizes, to guess that a
 // The sides that a window of unknown size is guessed to have, without weights and with them.
 enum { WINDOW_GUESSES = 2 };
 static const unsigned LIKELY_WINDOWS[2][WINDOW_GUESSES] = {{2, 3}, {3, 5}};
+static const unsigned LIKELY_PIXEL_BYTES[WINDOW_GUESSES] = {1, 3}; // of a picture or a spectrum
 
 enum {
   MIN_WINDOW_TAPS = 4, // streams of one object, for one guard on their hull

@@ -47,7 +47,7 @@ static i64 clamp_wide(i64 x, i64 low, i64 high) { return x < low ? low : x > hig
   X(away_by_invariant, by_steps(a, k)) \
   X(away_by_constant, by_steps(a, 7)) \
   X(away_with_offset, (i32)((u32)by_steps(a, s) + (u32)b + 5)) \
-  X(away_mirrored, (i32)(a >= 0 ? ((i64)a + (1 << (s - 1))) >> s : -((-(i64)a + (1 << (s - 1))) >> s))) \
+  X(away_mirrored, ({ i32 x = a >> 2, half = 1 << (s - 1); x >= 0 ? (x + half) >> s : -((-x + half) >> s); })) \
   X(away_by_division, (i32)(((i64)a + (a < 0 ? -32 : 32)) / 64)) \
   X(away_requantised, by_threshold(nudged_product(a, b), s)) \
   X(away_requantised_by_constant, by_steps(high_product(a, b), 9)) \
