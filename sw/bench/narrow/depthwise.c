@@ -10,7 +10,7 @@ void depthwise(const Layer *layer, int8_t *out, const int8_t *in) {
         int32_t sum = layer->biases[c];
         for (int i = 0; i < window; i++)
           for (int j = 0; j < window; j++) {
-            int value = in[((y * stride + i) * width + x * stride + j) * channels + c];
+            int8_t value = in[((y * stride + i) * width + x * stride + j) * channels + c];
             sum += (value - layer->in_zero) * layer->weights[(i * window + j) * channels + c];
           }
         *out++ = requantise(sum, layer->multipliers[c], layer->shifts[c], layer->out_zero);

@@ -81,8 +81,9 @@ static void backward_pixel(Layer *layer, int pixel, float rate) {
 static void forward(Layer *layers, int digit, uint32_t seed) {
   Picture picture;
   draw_digit(&picture, digit, seed);
-  for (int k = 0; k < SIDE * SIDE; k++)
-    layers[0].values[k] = (float)(picture.pixels[k / SIDE][k % SIDE] - ZERO_POINT) / 255;
+  for (int y = 0; y < SIDE; y++)
+    for (int x = 0; x < SIDE; x++)
+      layers[0].values[y * SIDE + x] = (float)(picture.pixels[y][x] - ZERO_POINT) / 255;
   for (Layer *layer = layers + 1; layer <= layers + LAYERS; layer++) {
     for (int pixel = 0; pixel < layer->side * layer->side; pixel++) forward_pixel(layer, pixel);
     if (layer == layers + LAYERS) break;
