@@ -2,6 +2,7 @@
 # Compiles a program and runs it on the RTL, leaving STEM.elf, .remarks, .stats, and the CPU time and
 # memory of both steps. STEM.out, the program's output, appears only if both succeed.
 # A stem named "model" runs on the golden model instead. A single .elf file is run as it is.
+# COMPILER, in the environment, names another `trefoil` to compile with.
 #   measure.sh TREFOIL STEM [OPTIONS AND FILES FOR cc...] [-- ARGUMENTS...]
 set -eu
 trefoil=$1 stem=$2
@@ -18,7 +19,7 @@ compile() {
     [ "$word" != -- ] || before_arguments=false
     if $before_arguments; then set -- "$@" "$word"; fi
   done
-  usage "$stem.cc-usage" "$trefoil" cc --remarks="$stem.remarks" "$@" -o "$stem.elf"
+  usage "$stem.cc-usage" "${COMPILER:-$trefoil}" cc --remarks="$stem.remarks" "$@" -o "$stem.elf"
 }
 
 case $1 in

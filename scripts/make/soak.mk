@@ -4,7 +4,7 @@ SOAK_CYCLES ?= 500000000
 SOAK_SHAPES ?= 4x4 $(SHAPES)
 
 .PHONY: soak
-soak: soak-loops soak-csmith soak-floats $(SOAK_SHAPES:%=soak-shape-%) ## run the long random tests
+soak: soak-loops soak-narrow soak-csmith soak-floats $(SOAK_SHAPES:%=soak-shape-%) ## run the long random tests
 
 # The suite's four tests take 2.5 times CYCLES between them.
 soak-shape-%:
@@ -17,11 +17,29 @@ SOAK_PROGRAMS ?= 1000
 
 # The parts run side by side, and print their progress and any seed that fails as they go.
 #   make soak-loops SEED=200000 SOAK_LOOPS=5000 SOAK_PARTS=4
-.PHONY: soak-loops soak-csmith
-soak-loops: all
-	$(MAKE) ONLY=tb/sw/compiler/random_loops $(BUILD)/obj/tests
-	seq $(SOAK_PARTS) | xargs -P $(SOAK_PARTS) -I {} \
-	  env PART={} PARTS=$(SOAK_PARTS) LOOPS=$(SOAK_LOOPS) $(BUILD)/obj/tests
+# $(call soak_loops,COUNT,ENVIRONMENT)
+soak_loops = seq $(SOAK_PARTS) | xargs -P $(SOAK_PARTS) -I {} \
+  env PART={} PARTS=$(SOAK_PARTS) LOOPS=$(1) $(2) $(BUILD)/obj/tests
+
+.PHONY: soak-runner soak-loops soak-narrow soak-csmith
+soak-runner: all
+	$(MAKE) ONLY=tb/sw/compiler/random_loops $(BUILD)/obj/tests $(BUILD)/obj/trefoil
+
+soak-loops: soak-runner
+	$(call soak_loops,$(SOAK_LOOPS))
+
+# Loops over 8- and 16-bit data alone: on this machine, and a tenth as many on each of lesser.mk.
+#   make soak-narrow SOAK_NARROW_LOOPS=4000 SOAK_MACHINES='none no-dot'
+SOAK_NARROW_LOOPS ?= 20000
+SOAK_MACHINES     ?= $(LESSER_MACHINES)
+
+soak-narrow: soak-runner $(SOAK_MACHINES:%=$(LESSER)/%)
+	$(call soak_loops,$(SOAK_NARROW_LOOPS),NARROW_PERIOD=1)
+	@seed=$(or $(SEED),1); count=$$(($(SOAK_NARROW_LOOPS) / 10)); status=0; \
+	for machine in $(SOAK_MACHINES); do \
+	  settings="NARROW_PERIOD=1 TOOL=$(LESSER)/$$machine RTL_TOOL=$(TREFOIL)"; echo "$$settings"; \
+	  $(call soak_loops,$$count,SEED=$$seed $$settings) || status=1; seed=$$((seed + count)); \
+	done; exit $$status
 
 soak-csmith: all
 	@scripts/setup.sh test csmith libcsmith-dev

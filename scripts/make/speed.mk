@@ -123,7 +123,7 @@ $(SPEED)/speed-ups.txt: $(SPEED_REPORT) $(SPEED_RESULTS)
 .PHONY: bench-page sweep
 bench-page: $(SPEED)/speed-ups.txt $(ALL_RESULTS) ## write the tables and chart of docs/performance.md
 	@scripts/setup.sh test gnuplot-nox
-	@{ sed '/^## Results/q' docs/performance.md && $(ALL_TABLES); } >$(SPEED)/performance.md
+	@{ sed '/^## Results/q' docs/performance.md && $(ALL_TABLES) $(PAGE_TABLES); } >$(SPEED)/performance.md
 	cp $(SPEED)/performance.md docs/performance.md
 	sort -k 2 -g $< | gnuplot -c scripts/bench/kernels.gnuplot docs/speed-ups.svg
 

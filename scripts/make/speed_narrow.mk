@@ -32,3 +32,27 @@ bench bench-page: $(NARROW_RESULTS)
 bench-narrow: BEFORE := loops,gaps,
 bench-narrow: $(SPEED_REPORT) $(NARROW_RESULTS)
 	@$(call narrow_tables,$(BEFORE))
+
+# What each packed feature gains: the kernels are compiled for a machine without it, and run on this
+# one's RTL. That takes minutes, so `make bench` leaves it out.
+FEATURE_KERNELS  := $(NARROW_KERNELS:%=narrow/%) $(NARROW_PRODUCTS:%=products/%)
+FEATURE_VARIANTS := $(PACKED_FEATURES:%=no-%) none
+FEATURE_RESULTS  := $(call results,$(FEATURE_KERNELS),host array $(FEATURE_VARIANTS))
+FEATURE_TABLE    := $(SPEED_REPORT) $(SPEED) features $(FEATURE_KERNELS)
+
+define feature_rule
+$(SPEED)/%/$(1).out: export COMPILER := $(LESSER)/$(1)
+$(SPEED)/%/$(1).out: $(SPEED)/%/host.out $(LESSER)/$(1) $(RUNTIME_FILES)
+	$$(call MEASURE,sw/bench/$$*.c $(HARNESS))
+endef
+$(foreach variant,$(FEATURE_VARIANTS),$(eval $(call feature_rule,$(variant))))
+
+$(SPEED)/feature_luts.txt: sw/bench/narrow/feature_luts.txt
+	@install -D -m 644 $< $@
+
+PAGE_TABLES += && $(FEATURE_TABLE)
+bench-page bench-features: $(FEATURE_RESULTS) $(SPEED)/feature_luts.txt
+
+.PHONY: bench-features
+bench-features: $(SPEED_REPORT) ## print what each packed feature gains, beside its LUTs
+	@$(FEATURE_TABLE)

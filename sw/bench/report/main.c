@@ -14,7 +14,7 @@ static const struct {
     {"figures", print_figures},     {"replication", print_replication},
     {"library", print_library},     {"floats", print_floats},
     {"fast-math", print_fast_math}, {"narrow", print_narrow},
-    {"products", print_products},
+    {"products", print_products},   {"features", print_features},
 };
 
 static bool print_section(Suite *suite, const char *name) {
