@@ -3,6 +3,7 @@
 #include "compiler/pack/groups.h"
 #include "compiler/pack/tails.h"
 #include <sys/param.h>
+#include "compiler/tuning/tuning.h"
 
 struct Loaded {
   Group group;
@@ -74,7 +75,7 @@ Place packer_place(Packer *packer, const Expr *load) {
   group_tails(home, tails);
   Expr *word = load_group(packer, home, tails, tails, true);
   // Whoever asks first should not pay for all that will.
-  if (word->opcode == EXPR_LOAD) packer_notes(packer, word)->share = 2.0 / group_size(home);
+  if (word->opcode == EXPR_LOAD) packer_notes(packer, word)->share = FIRST_USE_SHARES / group_size(home);
   return (Place){word, load->term->constant - home->address->constant};
 }
 

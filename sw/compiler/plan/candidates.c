@@ -85,16 +85,18 @@ static Candidate *latest(const Version *version) {
 static Refusal add_threaded(Trace trace, Version *version, unsigned limit) {
   unsigned sums = 0;
   EACH_EXPR(phi, trace.nest) sums += phi->opcode == EXPR_PHI && phi->uses;
-  Refusal refusal = add_unrolled(trace, version, limit);
-  if (refusal.reason || sums < MIN_THREADED_SUMS) return refusal;
+  if (sums < MIN_THREADED_SUMS) return add_unrolled(trace, version, limit);
+  Refusal refusal = add_unrolled(trace, version, limit + sums);
+  if (refusal.reason) return refusal;
   Candidate plain = *latest(version);
-  if (!trace_after(&trace, PASS_THREAD_SUMS, thread_sums(trace.nest, plain.mapping.ii - 1)) ||
-      add_unrolled(trace, version, limit).reason)
-    return refusal;
-  const Candidate *threaded = latest(version);
-  version->candidate_count--;
-  if (threaded->price < plain.price) *latest(version) = *threaded;
-  return refusal;
+  bool is_threaded =
+      trace_after(&trace, PASS_THREAD_SUMS, thread_sums(trace.nest, plain.mapping.ii - 1)) &&
+      !add_unrolled(trace, version, limit).reason;
+  bool fits = plain.selection.graph.node_count <= limit;
+  if (is_threaded && (!fits || latest(version)->price < plain.price))
+    latest(version)[-1] = *latest(version);
+  version->candidate_count -= is_threaded || !fits;
+  return (Refusal){is_threaded || fits ? NULL : "it has too many operations"};
 }
 
 static Refusal add_candidate(Trace trace, Version *version, unsigned factor, unsigned limit) {

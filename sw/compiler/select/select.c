@@ -96,6 +96,23 @@ static Operand stepping_value(Selector *selector, Term term) {
   return add_node(selector, node);
 }
 
+// The rows of a block lie at even distances, so one input serves them all. Returns false if no
+// value at hand lies an input, or a few doublings of one, below the term.
+static bool find_neighbour(Selector *selector, Term term, GraphNode *node) {
+  const Known *end = selector->known + selector->known_count;
+  for (const Known *near = selector->known; near < end; near++) {
+    Term distance = term_sub(term, near->term);
+    if (distance->part_count != 1 || distance->constant || distance->counters ||
+        distance->has_address || __builtin_popcount(distance->parts->coefficient) != 1)
+      continue;
+    *node = (GraphNode){OP_ADD, .in = {near->operand},
+                        .shift = (unsigned)__builtin_ctz(distance->parts->coefficient)};
+    node->in[IN_B] = affine_value(selector, distance->parts->factor);
+    return true;
+  }
+  return false;
+}
+
 // Where the last group of rows overlaps the one before, values do not step evenly.
 static Operand sliding_value(Selector *selector, Term term) {
   const Nest *nest = selector->nest;
@@ -107,6 +124,7 @@ static Operand sliding_value(Selector *selector, Term term) {
   }
   Term stride = term_stride(term, nest->row_loop);
   GraphNode node = {.op = OP_ADD};
+  if (find_neighbour(selector, term, &node)) return add_node(selector, node);
   node.in[IN_A] = affine_value(selector, term_sub(term, term_mul(stride, counter)));
   node.in[IN_B] = affine_value(selector, counter);
   if (!stride->part_count && __builtin_popcount(stride->constant) == 1) {

@@ -49,13 +49,16 @@ Nest *guess_no_remainder(const Nest *nest, unsigned loop) {
 }
 
 Nest *guess_pixel_size(const Nest *nest, unsigned bytes) {
-  enum { COPY = 3 }; // inside the two loops over a window
-  const Loop *copy = &nest->loops[COPY];
-  if (nest->loop_count != COPY + 1 || copy->parent != COPY - 1 || copy->trips ||
-      copy->max_trips != MAX_SHORT_COPY_BYTES)
-    return NULL;
-  Nest *sized = sizes_assume(nest, COPY, bytes), *unrolled = sized ? full_unroll(sized, COPY) : NULL;
-  return unrolled ? renumber_loops(unrolled) : NULL;
+  enum { WINDOW = 2 }; // the inner of the two loops over it
+  if (nest->loop_count <= WINDOW + 1) return NULL;
+  for (const Loop *copy = nest->loops + WINDOW + 1; copy < nest->loops + nest->loop_count; copy++)
+    if (copy->parent != WINDOW || copy->trips || copy->max_trips != MAX_SHORT_COPY_BYTES)
+      return NULL;
+  for (unsigned copy = nest->loop_count - 1; nest && copy > WINDOW; copy--) {
+    nest = sizes_assume(nest, copy, bytes);
+    if (nest) nest = full_unroll(nest, copy);
+  }
+  return nest ? renumber_loops(nest) : NULL;
 }
 
 Nest *guess_short(const Nest *nest, unsigned loop) {

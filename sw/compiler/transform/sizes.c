@@ -39,7 +39,8 @@ static Nest *assuming(const Nest *nest, Term size, uint32_t value) {
   Nest *assumed = rewrite_all(&rewrite);
   for (Loop *loop = assumed->loops; loop < assumed->loops + assumed->loop_count; loop++)
     if (loop->trips == size) loop->trips = term_constant(nest->terms, value);
-  return assumed;
+  Term alias = size->kind == TERM_SYMBOL ? size->symbol.definition : NULL;
+  return alias && alias->kind == TERM_SYMBOL ? assuming(assumed, alias, value) : assumed;
 }
 
 static Expr *drop_exit(Rewrite *rewrite, Expr *expr) {

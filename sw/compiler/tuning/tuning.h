@@ -85,8 +85,9 @@ static const double STALL_PER_REQUEST[] = {0.22, 0.13}; // beyond those
 static const double ACCESS_PRICE = 1.25;       // only half the cells have a lane
 static const double SCARCE_ACCESS_PRICE = 2.5; // where the lanes are the bound
 static const double INDEXED_LANE_LOAD = 1.25;  // of an access, beside look-ups that meet in banks
+static const double FIRST_USE_SHARES = 1.5;    // of a word's load, where each element has one
 static const double INVARIANT_PRICE = 0.05;    // it takes registers
-static const double TAIL_MASK_PRICE = 0.4;     // most are shared
+static const double TAIL_MASK_PRICE = 0.25;    // most are shared
 static const double BYTE_GUARDS_PRICE = 2;     // of a word whose parts' guards differ
 static const double LONE_ACCESS_PRICE = 1.7;   // that no word holds, as loads are dealt into words
 
@@ -192,8 +193,8 @@ enum {
   MAX_GUARDED_TRIPS = 8,         // of an inner loop that is unrolled though its count is not known
   MAX_OPERATIONS = 1000,         // of a graph
   MAX_UNROLLED_OPERATIONS = 160, // of one that does several trips or rows, beside its row's ends
-  MAX_PACKED_EXPRS = 1500,       // of an unrolled kernel, before it is packed
-  MAX_BLOCKED_OPERATIONS = 200, // of one whose sums are packed
+  MAX_PACKED_EXPRS = 2000,       // of an unrolled kernel, before it is packed
+  MAX_BLOCKED_OPERATIONS = 180, // of one whose sums are packed
   MIN_THREADED_SUMS = 4,        // fewer leave the cells too little to do while each goes round
   MAX_JAMMED_ROWS = 8,
   MAX_JAMMED_PACKED_ROWS = 12,
