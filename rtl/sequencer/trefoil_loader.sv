@@ -3,7 +3,7 @@
 // Contract: begin_i is a pulse, and image_i is held from the next cycle until loaded_o or
 //           refused_o. cancel_i gives a load up at any time.
 // Timing:   a cycle for each phase, context (cleared, since idle cells have no entry), row and
-//           eviction, and five more, if the rows are granted at once.
+//           eviction, and three more, if the rows are granted at once.
 module trefoil_loader
   import trefoil_pkg::*;
   import trefoil_array_pkg::*;
@@ -43,6 +43,7 @@ module trefoil_loader
   state_e        state_q;
   logic [255:0]  row_q;
   logic          arriving_q, arrived_q;  // a row is on row_data_i; it is in row_q
+  logic          clear_ends_q;           // within two cycles, which the first row takes to arrive
   logic [9:0]    contexts_q;
   logic [12:0]   rows_q, rows_asked_q;
   logic [11:0]   counted_q;              // contexts of the phases so far; then contexts cleared
@@ -55,6 +56,9 @@ module trefoil_loader
   assign phase      = header.phases[phase_index_o];
   assign last_phase = phase_index_o + 1'b1 == header.phase_count;
   assign counted    = counted_q + 12'(phase.last_context) + 1'b1;
+
+  logic asks_rows;
+  assign asks_rows = state_q == Copy || state_q == Clear && clear_ends_q;
 
   logic knows_tag;
 
@@ -69,8 +73,8 @@ module trefoil_loader
   assign busy_o        = state_q != Idle;
   assign refused_o     = state_q == Reserve && bad_header || state_q == Phases && bad_phase;
   assign loaded_o      = state_q == Copy && !row_valid_o && !arriving_q;
-  assign row_valid_o   = state_q == AskHeader || state_q == Copy && rows_asked_q != rows_q;
-  assign row_index_o   = image_i + (state_q == Copy ? image_t'(rows_asked_q) + 1'b1 : '0);
+  assign row_valid_o   = state_q == AskHeader || asks_rows && rows_asked_q != rows_q;
+  assign row_index_o   = image_i + (asks_rows ? image_t'(rows_asked_q) + 1'b1 : '0);
   assign reserve_o     = state_q == Reserve && !bad_header;
   assign contexts_o    = state_q == Reserve ? header.contexts : contexts_q;
   assign phase_write_o = state_q == Phases;
@@ -93,6 +97,7 @@ module trefoil_loader
   always_ff @(posedge clk_i) begin
     arriving_q <= row_valid_o && row_ready_i;
     arrived_q  <= arriving_q;
+    clear_ends_q <= (state_q == Clear ? counted_q[9:0] + 10'd3 : 10'd2) >= contexts_q;
     if (state_q == Phases && last_phase) row_q <= '0;
     else if (arriving_q) for (int b = 0; b < NumBanks; b++) row_q[b*32+:32] <= row_data_i[b];
 
@@ -117,8 +122,9 @@ module trefoil_loader
         if (counted_q[9:0] + 1'b1 == contexts_q) state_q <= Copy;
         counted_q <= counted_q + 1'b1;
       end
-      default: if (row_valid_o && row_ready_i) rows_asked_q <= rows_asked_q + 1'b1;
+      default: ;
     endcase
+    if (asks_rows && row_valid_o && row_ready_i) rows_asked_q <= rows_asked_q + 1'b1;
     if (rst_i || cancel_i || refused_o || loaded_o) state_q <= Idle;
   end
 

@@ -154,7 +154,7 @@ static Alias alias_of(const Finder *finder, const Expr *one, const Expr *other) 
   finder->found->relies_on_restrict |= alias == ALIAS_RESTRICT;
   if (alias == ALIAS_RESTRICT) return ALIAS_NEVER;
   if (alias != ALIAS_BY_TYPE) return alias;
-  if (finder->nest->floats && lie_in_one_record(one, other)) return ALIAS_NEVER;
+  if (lie_in_one_record(one, other)) return ALIAS_NEVER;
   if (one->opcode == other->opcode || is_reordered) return ALIAS_MAY; // the later store must stay
   return one->opcode == EXPR_HOISTED || other->opcode == EXPR_HOISTED ? ALIAS_NEVER : alias;
 }

@@ -151,14 +151,26 @@ static bool add_packings(Trace trace, Version *version, unsigned limit) {
   return version->candidate_count > before;
 }
 
+// Unrolling a whole number of times further, at the same pace, only makes the image larger.
+static void discourage_multiple(const Version *version, const Candidate *first) {
+  Candidate *wide = latest(version);
+  for (const Candidate *narrow = first; narrow < wide; narrow++) {
+    unsigned times = wide->kernel->unroll / narrow->kernel->unroll;
+    if (times * narrow->kernel->unroll == wide->kernel->unroll &&
+        times * narrow->iteration_cycles <= wide->iteration_cycles)
+      wide->price = fmax(wide->price, narrow->price);
+  }
+}
+
 static Refusal add_unrollings(Trace trace, Version *version) {
   static const unsigned factors[] = {2, 3, 4, 5, 6, 8, 12, 16};
-  unsigned limit = MAX_UNROLLED_OPERATIONS;
+  unsigned limit = MAX_UNROLLED_OPERATIONS, first = version->candidate_count;
   Refusal refusal = trace.refusal.reason ? trace.refusal : add_candidate(trace, version, 1, limit);
   for (size_t i = 0; !refusal.reason && i < sizeof factors / sizeof *factors; i++) {
     if (factors[i] > max_unrolling(version) ||
         add_candidate(trace, version, factors[i], limit).reason)
       break;
+    discourage_multiple(version, version->candidates + first);
     if (!i && trace.nest->row_loop) limit += work_of_row(version);
   }
   if (!refusal.reason) add_packings(trace, version, limit);
@@ -196,6 +208,19 @@ static bool add_packed_jams(Trace trace, Version *version) {
     if (flat.refusal.reason || !add_packings(flat, version, MAX_UNROLLED_OPERATIONS)) break;
   }
   return rows > 2;
+}
+
+// A cascade may have a single section, so its rows go side by side only where that costs no time.
+static void add_integer_cascades(Trace trace, Version *version) {
+  unsigned steps = version->candidates->mapping.ii; // of one trip
+  for (unsigned rows = 2; rows <= MAX_JAMMED_ROWS; rows++) {
+    unsigned first = version->candidate_count, kept = first;
+    add_unrollings(flattened(trace, rows), version);
+    for (const Candidate *next = version->candidates + first; next <= latest(version); next++)
+      if (next->mapping.ii <= steps * next->kernel->unroll) version->candidates[kept++] = *next;
+    version->candidate_count = kept;
+    if (kept == first) return;
+  }
 }
 
 // A float's latency can take more rows to fill than sharing loads would repay.
@@ -236,7 +261,10 @@ void candidates_enumerate(Trace *trace, Version *version) {
   bool waits = version->candidates->mapping.bounds.kind == BOUND_RECURRENCE;
   bool jams =
       waits || version->recipe.assumption == ASSUME_LOOK_BACK || jam_saves_accesses(version->tree);
-  if (jams && jam_is_legal(version->tree)) add_jams(*trace, version);
+  if (jams && jam_is_legal(version->tree)) {
+    bool is_cascade = !version->tree->floats && jam_is_cascade(version->tree);
+    (is_cascade ? add_integer_cascades : add_jams)(*trace, version);
+  }
   if (waits && trace_after(&plain, PASS_SPLIT_CARRY, split_carry(plain.nest)))
     add_unrollings(plain, version);
   if (waits || nest_runs_once(version->tree)) add_shorter_carries(*trace, version);

@@ -35,9 +35,8 @@ static bool lets_rows_mix(const Nest *nest, const Expr *first, const Expr *secon
   return !rows.low && !rows.high;
 }
 
-static bool is_plain_word(const Expr *access) {
-  return access->access->bytes == 4 && !access->in[AT_GUARD] &&
-         (!access->in[AT_INDEX] || access->access->first_row_shift);
+static bool is_plain(const Expr *access) {
+  return !access->in[AT_GUARD] && (!access->in[AT_INDEX] || access->access->first_row_shift);
 }
 
 static Expr *only_store_in(const Nest *nest, unsigned loop) {
@@ -55,12 +54,11 @@ static bool may_meet(const Nest *nest, const Expr *one, const Expr *other) {
   return dependence && (dependence->vector || dependence->is_distant);
 }
 
-// Cascades are short, and only a float's recurrence is so long that missing rows cost nothing.
 static Cascade cascade_of(const Nest *nest) {
   unsigned inner = nest_innermost(nest);
   Cascade cascade = {.store = only_store_in(nest, inner)};
   const Expr *store = cascade.store;
-  if (!nest->floats || !store || !is_plain_word(store) || nest->loops[inner].ragged.stride ||
+  if (!store || !is_plain(store) || nest->loops[inner].ragged.stride ||
       term_varies_in(store->term, row_loop_of(nest)))
     return (Cascade){0};
   EACH_STATEMENT(other, nest) {
@@ -68,7 +66,8 @@ static Cascade cascade_of(const Nest *nest) {
         !may_meet(nest, other, store))
       continue;
     if (cascade.load || other->opcode != EXPR_LOAD || other->loop != inner ||
-        other->id > store->id || other->term != store->term || !is_plain_word(other))
+        other->id > store->id || other->term != store->term || !is_plain(other) ||
+        other->access->bytes != store->access->bytes)
       return (Cascade){0};
     cascade.load = other;
   }
@@ -163,6 +162,8 @@ static bool rows_repeat(const Nest *nest) {
   return true;
 }
 
+bool jam_is_cascade(const Nest *nest) { return cascade_of(nest).store; }
+
 bool jam_may_slide(const Nest *nest) {
   const Loop *inner = &nest->loops[nest_innermost(nest)];
   if (inner->ragged.stride || inner->begin->in[LOOP_ENTERED] || cascade_of(nest).store)
@@ -250,6 +251,12 @@ static void close_phis(Row *row, unsigned loop) {
   rewrite_close_phis(&row->rewrite, loop);
 }
 
+static Expr *as_loaded(Nest *nest, Expr *stored, const Expr *load) {
+  const Access *access = load->access;
+  return access->bytes == 4 ? stored
+                            : build_extend(nest, stored, 8 * access->bytes, access->is_signed);
+}
+
 static Expr *change(Rewrite *rewrite, Expr *expr) {
   Row *row = rewrite->pass;
   Nest *nest = rewrite->to;
@@ -264,7 +271,7 @@ static Expr *change(Rewrite *rewrite, Expr *expr) {
   Expr *earlier = row->index ? in_row_before(rewrite->from, expr) : NULL;
   if (earlier) return rewrite_expr(&row[-1].rewrite, earlier);
   if (expr == row->cascade.load && row->index)
-    return rewrite_expr(&row[-1].rewrite, row->cascade.store->in[AT_VALUE]);
+    return as_loaded(nest, rewrite_expr(&row[-1].rewrite, row->cascade.store->in[AT_VALUE]), expr);
   Expr copy = rewrite_inputs(rewrite, expr);
   copy.row = row->index;
   if (expr == row->cascade.store) {

@@ -7,6 +7,7 @@
 // These need the dependences, and are about the innermost loop and its parent.
 bool jam_is_legal(const Nest *nest);
 bool jam_saves_accesses(const Nest *nest); // for one of the first two reasons
+bool jam_is_cascade(const Nest *nest);     // each row filters in place what the one before has left
 
 // Returns a nest whose row does the work of `factor` rows. The last group skips those it lacks.
 Nest *jam_rows(const Nest *nest, unsigned factor);

@@ -14,6 +14,7 @@ typedef struct {
   Opcode opcode;
   unsigned *lag; // by id: 1 + the steps from the phi, or 0 for what does not need it
   Addends early, late;
+  Expr *low_byte; // a phi of the new kernel for that of the late addend; or NULL
 } Split;
 
 static unsigned *lags_behind(const Nest *nest, const Expr *phi) {
@@ -70,6 +71,51 @@ static Expr *combine(Rewrite *rewrite, Expr **items, unsigned count) {
   return build(rewrite->to, ((Split *)rewrite->pass)->opcode, left, right);
 }
 
+// The late addend, if it is an entry of a table whose low byte can be loaded by itself.
+static const Expr *late_entry(const Split *split) {
+  const Expr *load = split->late.items[0];
+  return split->opcode == EXPR_XOR && split->late.count == 1 && load->opcode == EXPR_LOAD &&
+                 !load->access->is_window
+             ? load
+             : NULL;
+}
+
+// A second, narrow load takes the mask of the next index off the recurrence.
+static Expr *next_index(Rewrite *rewrite, const Expr *expr) {
+  Split *split = rewrite->pass;
+  Nest *nest = rewrite->to;
+  bool masks = expr->opcode == EXPR_AND && expr_is(expr->in[1], UINT8_MAX);
+  const Expr *entry = late_entry(split);
+  bool is_index = masks && entry && entry->in[AT_INDEX] &&
+                  expr_needs(split->nest, entry->in[AT_INDEX], expr);
+  Expr *input = is_index ? input_of(split, expr->in[0]) : NULL;
+  if (!input) return NULL;
+  rewrite_expr(rewrite, split->phi);
+  input = rewrite_expr(rewrite, input);
+  nest->loc = expr->loc;
+  if (!split->low_byte) {
+    split->low_byte = build_phi(nest, split->phi->loop, build_constant(nest, 0));
+    split->low_byte->runs_on = split->phi->runs_on;
+    expr_confine(split->low_byte, (Range){0, UINT8_MAX});
+  }
+  Expr *early = build(nest, EXPR_XOR, split->early.phi, input);
+  return build(nest, EXPR_XOR, split->low_byte, build_with(nest, EXPR_AND, early, UINT8_MAX));
+}
+
+static Expr *load_twice(Rewrite *rewrite, const Expr *entry) {
+  Split *split = rewrite->pass;
+  Expr narrow = rewrite_inputs(rewrite, entry);
+  if (split->low_byte) {
+    narrow.access = ARENA_NEW(rewrite->to->arena, Access, 1);
+    *narrow.access = *entry->access;
+    narrow.access->bytes = 1;
+    narrow.access->is_signed = false;
+    narrow.range = (Range){0, UINT8_MAX};
+    split->low_byte->next = build_again(rewrite->to, narrow);
+  }
+  return NULL;
+}
+
 static Expr *change(Rewrite *rewrite, Expr *expr) {
   Split *split = rewrite->pass;
   Nest *nest = rewrite->to;
@@ -89,7 +135,8 @@ static Expr *change(Rewrite *rewrite, Expr *expr) {
     return build(nest, split->opcode, early,
                  combine(rewrite, split->late.items, split->late.count));
   }
-  if (!input) return NULL;
+  if (expr == late_entry(split)) return load_twice(rewrite, expr);
+  if (!input) return next_index(rewrite, expr);
   rewrite_expr(rewrite, split->phi);
   input = rewrite_expr(rewrite, input);
   nest->loc = expr->loc;
