@@ -71,6 +71,8 @@ static void add_checkpoint(Program *program, unsigned loop, unsigned number,
     }
   }
   checkpoints_add(program, loop, number, entry);
+  // At the very end of its block, its address would be that where the common path joins.
+  assembly_call(program, "nop", "", 0, NULL, 0);
 }
 
 // Gives the copy's back edge a block that chooses between its header and `again`.

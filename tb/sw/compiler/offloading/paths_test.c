@@ -42,3 +42,11 @@ Test(paths, give_the_hosts_results_and_start_again_only_while_rare) {
     cr_expect_lt(starts_in(&always, *name), TRIPS / 4, "%s", *name);
   }
 }
+
+Test(paths, the_common_path_passes_no_checkpoint_of_a_rare_one) {
+  Words source = WORDS("tb/sw/compiler/offloading/programs/rare_arithmetic.c");
+  Outcome run = run_with(ON_MODEL, WORDS("--check-loops"), compile(source), NULL, NULL);
+  cr_assert_eq(run.status, 0, "%s", run.err);
+  cr_expect_str_eq(run.out, run_native(source, NULL).out);
+  cr_expect_eq(starts_in(&run, "scan"), 2);
+}
