@@ -233,25 +233,31 @@ static void record(const Finder *finder, const Meeting *meeting, const Expr *fir
     ARENA_PUSH(finder->nest->arena, found->lost_loads, found->lost_load_count, hoisted->term);
 }
 
+static bool may_alias(const Finder *finder, const Stream *first, const Stream *second) {
+  EACH_EXPR_IN(one, first->members, first->member_count) {
+    EACH_EXPR_IN(other, second->members, second->member_count) {
+      if (alias_of(finder, one, other) == ALIAS_MAY) return true;
+    }
+  }
+  return false;
+}
+
+// The order of a write after a read is not worth a guard, but needs none if others have one.
 static void relate_members(const Finder *finder, const Stream *first, const Stream *second) {
-  Meeting meeting;
-  bool is_known = false;
+  const Meeting anywhere = {.kind = MEET_ANYWHERE};
+  Meeting meeting = may_alias(finder, first, second) ? meeting_of(finder, first, second) : anywhere;
+  finder->found->is_doubtful |= meeting.is_doubtful && meeting.guard;
+  finder->found->guards_one_object |=
+      meeting.guard && first->object && first->object == second->object;
+  bool are_apart = meeting.kind == MEET_NEVER && !meeting.is_distant;
   for (unsigned i = 0; i < first->member_count; i++) {
     for (unsigned j = first == second ? i : 0; j < second->member_count; j++) {
       const Expr *one = first->members[i], *other = second->members[j];
       Alias alias = alias_of(finder, one, other);
       if (alias == ALIAS_NEVER) continue;
-      if (alias == ALIAS_MAY && !is_known) {
-        meeting = meeting_of(finder, first, second);
-        finder->found->is_doubtful |= meeting.is_doubtful && meeting.guard;
-        finder->found->guards_one_object |=
-            meeting.guard && first->object && first->object == second->object;
-        is_known = true;
-      }
-      // That order holds nothing up, so it is not worth a guard.
-      record(finder, alias == ALIAS_MAY ? &meeting : &(Meeting){.kind = MEET_ANYWHERE},
-             one->id < other->id ? one : other, one->id < other->id ? other : one,
-             alias != ALIAS_MAY);
+      bool is_by_type = alias != ALIAS_MAY && !are_apart;
+      record(finder, is_by_type ? &anywhere : &meeting, one->id < other->id ? one : other,
+             one->id < other->id ? other : one, is_by_type);
     }
   }
 }

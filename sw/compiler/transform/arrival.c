@@ -5,6 +5,7 @@ enum { RECURRENT_DELAY = 1000 };
 Arrivals arrivals_find(const Nest *nest) {
   Arrivals found = {ARENA_NEW(nest->arena, unsigned, nest->expr_count),
                     ARENA_NEW(nest->arena, uint64_t, nest->expr_count),
+                    ARENA_NEW(nest->arena, uint64_t, nest->expr_count),
                     ARENA_NEW(nest->arena, uint64_t, nest->expr_count)};
   unsigned phis = 0;
   for (unsigned id = 0; id < nest->expr_count; id++) {
@@ -13,6 +14,8 @@ Arrivals arrivals_find(const Nest *nest) {
       if (!expr->uses) continue;
       found.from_phis[id] = (uint64_t)1 << phis++ % 64;
       found.to_phis[expr->next->id] |= found.from_phis[id];
+      if (expr->next->opcode == EXPR_PHI)
+        found.to_older_phis[expr->next->next->id] |= found.from_phis[id];
       continue;
     }
     for (int i = 0; i < EXPR_INPUTS; i++) {
@@ -23,12 +26,19 @@ Arrivals arrivals_find(const Nest *nest) {
     }
     found.steps[id] += opcode_latency(expr->opcode);
   }
-  for (unsigned id = nest->expr_count; id--;)
-    for (int i = 0; i < EXPR_INPUTS && nest->exprs[id]->opcode != EXPR_PHI; i++)
-      if (nest->exprs[id]->in[i]) found.to_phis[nest->exprs[id]->in[i]->id] |= found.to_phis[id];
+  for (unsigned id = nest->expr_count; id--;) {
+    const Expr *expr = nest->exprs[id];
+    for (int i = 0; i < EXPR_INPUTS && expr->opcode != EXPR_PHI; i++) {
+      if (!expr->in[i]) continue;
+      found.to_phis[expr->in[i]->id] |= found.to_phis[id];
+      found.to_older_phis[expr->in[i]->id] |= found.to_older_phis[id];
+    }
+  }
   return found;
 }
 
 unsigned arrivals_at(const Arrivals *arrivals, const Expr *input, const Expr *user) {
-  return arrivals->steps[input->id] + (arrivals_recur(arrivals, input, user) ? RECURRENT_DELAY : 0);
+  unsigned steps = arrivals->steps[input->id];
+  if (arrivals_recur(arrivals, input, user)) return steps + RECURRENT_DELAY;
+  return steps + (arrivals_recur_later(arrivals, input, user) ? RECURRENT_DELAY / 2 : 0);
 }

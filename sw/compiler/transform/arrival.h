@@ -6,6 +6,7 @@
 typedef struct {
   unsigned *steps;               // from the start of its trip
   uint64_t *from_phis, *to_phis; // a bit for each phi that it needs, and whose next value needs it
+  uint64_t *to_older_phis;       // likewise, for those that take one of the latter a trip later
 } Arrivals;
 
 Arrivals arrivals_find(const Nest *nest);
@@ -13,6 +14,12 @@ Arrivals arrivals_find(const Nest *nest);
 // Whether a recurrence runs through `input` on its way to `user`.
 static inline bool arrivals_recur(const Arrivals *arrivals, const Expr *input, const Expr *user) {
   return arrivals->from_phis[input->id] & arrivals->to_phis[user->id];
+}
+
+// The same for one that takes two trips, as through the older output of a biquad.
+static inline bool arrivals_recur_later(const Arrivals *arrivals, const Expr *input,
+                                        const Expr *user) {
+  return arrivals->from_phis[input->id] & arrivals->to_older_phis[user->id];
 }
 
 // What a recurrence brings to `user` counts as later than anything else.

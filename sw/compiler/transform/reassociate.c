@@ -32,7 +32,8 @@ static bool fuses_into(Opcode opcode, const Expr *expr) {
 }
 
 static bool is_recurrent(const Chain *chain, const Expr *expr) {
-  return arrivals_recur(chain->rewrite->pass, expr, chain->root);
+  return arrivals_recur(chain->rewrite->pass, expr, chain->root) ||
+         arrivals_recur_later(chain->rewrite->pass, expr, chain->root);
 }
 
 // A product that is added fuses, and one that is subtracted does not. The sign moves to a factor
