@@ -3,6 +3,7 @@
 const Field SYMBOL_FIELDS[] = {
     {"address", FIELD_FLAG, offsetof(Symbol, is_address)},
     {"counter", FIELD_FLAG, offsetof(Symbol, is_counter)},
+    {"scaled", FIELD_FLAG, offsetof(Symbol, is_scaled)},
     {"range", FIELD_RANGE, offsetof(Symbol, range)},
     {"equals", FIELD_TERM, offsetof(Symbol, definition)},
     {0},

@@ -28,6 +28,7 @@ typedef struct {
   bool is_address;
   const void *handle; // for whoever made the symbol
   bool is_counter;    // of a loop round the nest, from 0 or 1; only a hint
+  bool is_scaled;     // likewise: such a loop multiplies or divides it, as an FFT does its span
   Term definition;    // what it is known to equal, in earlier symbols; or NULL
 } Symbol;
 

@@ -16,10 +16,28 @@ static unsigned depth_of(const Invariants *invariants, LLVMValueRef value) {
   return loop ? loop_depth(loop) : 0;
 }
 
-static bool is_outer_counter(const Invariants *invariants, LLVMValueRef value) {
-  if (!LLVMIsAPHINode(value) || llvm_bits(value) != 32) return false;
+// The loop round the nest that carries the value from trip to trip, or NULL.
+static LlvmLoop *carrier_of(const Invariants *invariants, LLVMValueRef value) {
+  if (!LLVMIsAPHINode(value) || llvm_bits(value) != 32) return NULL;
   LlvmLoop *loop = loop_parent(invariants->root);
   while (loop && loop_header(loop) != LLVMGetInstructionParent(value)) loop = loop_parent(loop);
+  return loop;
+}
+
+static bool is_scaled(const Invariants *invariants, LLVMValueRef value) {
+  for (unsigned i = 0; carrier_of(invariants, value) && i < LLVMCountIncoming(value); i++) {
+    LLVMValueRef next = LLVMGetIncomingValue(value, i);
+    if (!LLVMIsABinaryOperator(next) || LLVMGetOperand(next, 0) != value) continue;
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(next);
+    if (opcode == LLVMMul || opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr ||
+        opcode == LLVMUDiv || opcode == LLVMSDiv)
+      return true;
+  }
+  return false;
+}
+
+static bool is_outer_counter(const Invariants *invariants, LLVMValueRef value) {
+  LlvmLoop *loop = carrier_of(invariants, value);
   LLVMValueRef first =
       loop && loop_preheader(loop) ? llvm_incoming(value, loop_preheader(loop)) : NULL;
   int32_t stride;
@@ -35,7 +53,7 @@ static Term symbol_for(Invariants *invariants, Origin origin, Term definition) {
                      (Symbol){arena_printf(invariants->nest->arena, "%s", llvm_name(value)),
                               invariants_range(invariants->analysis, value, origin.word),
                               LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind, handle,
-                              is_outer_counter(invariants, value), definition});
+                              is_outer_counter(invariants, value), is_scaled(invariants, value), definition});
 }
 
 Term invariants_entry(Invariants *invariants, LLVMValueRef phi, unsigned word) {

@@ -61,6 +61,7 @@ Expr *lanes_stripped(Expr *value, unsigned bytes) {
   int32_t mask;
   while ((value->opcode == EXPR_SEXT8 && bytes == 1) ||
          (value->opcode == EXPR_SEXT16 && bytes <= 2) ||
+         (value->opcode == EXPR_OR && !(wanted & expr_possible_bits(value->in[1]))) ||
          (value->opcode == EXPR_AND && expr_is_constant(value->in[1], &mask) &&
           !(wanted & ~(uint32_t)mask)))
     value = value->in[0];

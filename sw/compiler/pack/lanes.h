@@ -17,5 +17,5 @@ bool lanes_fit(const Packer *packer, const Lanes *lanes, unsigned bytes, bool is
 // are sorted so that like goes with like (Porpodas, Rocha and Góes's look-ahead).
 bool lanes_split(Packer *packer, const Lanes *lanes, Opcode opcode, Lanes *left, Lanes *right);
 
-// The value without extensions and masks that leave its low `bytes` as they are.
+// The value without extensions, masks and upper parts that leave its low `bytes` as they are.
 Expr *lanes_stripped(Expr *value, unsigned bytes);

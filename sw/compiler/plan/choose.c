@@ -15,6 +15,7 @@
 #include "compiler/transform/watch.h"
 #include "compiler/tuning/tuning.h"
 #include <math.h>
+#include "compiler/plan/stages.h"
 
 static const Refusal PARTS_ARE_FASTER = {"starting its inner loop for each row is faster"};
 
@@ -223,6 +224,12 @@ static void try_coalescing(const Planner *planner, const Version *plain) {
     accept(planner, version, typical_cycles(plain), 1);
 }
 
+static void try_short_rows(const Planner *planner, const Version *plain) {
+  Version *version = stages_short_version(planner, plain);
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
+  if (version) ARENA_PUSH(planner->arena, plain->site->versions, plain->site->version_count, version);
+}
+
 // Where a guard on one object fails, a slower version may still beat the core.
 static void try_fallback(const Planner *planner, const Version *first, Assumption assumption) {
   Recipe recipe = {first->recipe.kept_loop, .assumption = assumption};
@@ -263,9 +270,11 @@ static const Version *map_alternatives(const Planner *planner, Site *site) {
     site->refusal = judge(planner, version);
     if (site->refusal.reason && i + 1 < site->alternative_count) continue;
     try_tables(planner, version);
-    if (!site->refusal.reason) try_coalescing(planner, version);
-    if (!site->refusal.reason) accept(planner, version, typical_on_core(version), 1);
-    return site->refusal.reason ? NULL : version;
+    if (site->refusal.reason) return NULL;
+    try_coalescing(planner, version);
+    try_short_rows(planner, version);
+    accept(planner, version, typical_on_core(version), 1);
+    return version;
   }
   return NULL;
 }

@@ -23,6 +23,7 @@ typedef struct {
   Assumption assumption;
   TableChoice tables; // none if it has no copies
   bool coalesces, interchanges, watches;
+  bool has_short_rows; // see stages.h
 } Recipe;
 
 // What happens to a compound's tree before its loops are outlined.
@@ -62,7 +63,7 @@ typedef struct {
   unsigned candidate_count;
   uint32_t min_trips, min_total; // below these, in a row and in the nest, the core is faster
   uint32_t min_rows;             // likewise, where rows run side by side; or 0
-  uint32_t max_row;     // of a ragged nest: beyond this, row by row is faster. 0 if it never is
+  uint32_t max_row;     // beyond this, row by row or a later version is faster. 0 if none ever is
   bool may_interchange; // a sibling whose recipe does so is worth deriving
   Term unclipped_trips; // that the core would make of a loop whose idle ones are dropped; or NULL
   bool may_be_idle;     // a guard leaves it to row by row if most trips would do nothing
