@@ -119,7 +119,8 @@ static void make_packed_access(Interpreter *state, const Expr *access) {
                      value_of(state, access->in[AT_INDEX]);
   unsigned trip_bytes = access->access->trip_bytes;
   for (unsigned k = 0; k < 4; k++) {
-    if (!(taken >> 8 * k & 1) || (trip_bytes && state->trips_left <= access->tail + k / trip_bytes) ||
+    if (!(taken >> 8 * k & 1) ||
+        (trip_bytes && state->trips_left <= access->tail + k / trip_bytes) ||
         (trip_bytes && state->nest->unroll <= access->tail + k / trip_bytes))
       continue;
     Touch touch = {access, address + k};

@@ -51,7 +51,8 @@ static bool add_tap(Window *window, Term distance) {
 static bool find_window(const Nest *nest, const Stream *tap, Window *window) {
   *window = (Window){0};
   EACH_STATEMENT(access, nest) {
-    const Stream *other = expr_has(access, IS_ACCESS) && access->uses ? access->access->stream : NULL;
+    const Stream *other =
+        expr_has(access, IS_ACCESS) && access->uses ? access->access->stream : NULL;
     if (!other || other->members[0] != access || !distance_between(tap, other)) continue;
     if (!window->first) window->first = other;
     Term distance = distance_between(window->first, other);

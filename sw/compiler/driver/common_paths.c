@@ -7,13 +7,13 @@ static CommonPath lift_without(const Program *program, Analysis *analysis, LlvmL
   const Site *site = pointer_map_get(sites, loop);
   const RarePaths *rare = rare_paths_find(program, analysis, loop, rarity);
   if (!rare) return (CommonPath){0};
-  return (CommonPath){lift_common_path(program, analysis, loop, sites,
-                                       (SourceLoop *)site->handle, &rare->blocks),
-                      rare->line,
-                      rare->loop_instructions,
-                      rare->measured_share,
-                      rare->is_short,
-                      rare};
+  return (CommonPath){
+      lift_common_path(program, analysis, loop, sites, (SourceLoop *)site->handle, &rare->blocks),
+      rare->line,
+      rare->loop_instructions,
+      rare->measured_share,
+      rare->is_short,
+      rare};
 }
 
 void common_paths_lift(const Program *program, Analysis *analysis, LlvmLoop *loop,

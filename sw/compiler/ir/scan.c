@@ -156,7 +156,8 @@ static Term scan_factor(Scanner *scanner) {
   if (isdigit((unsigned char)*scanner->at))
     return term_constant(scanner->terms, (uint32_t)scan_integer(scanner, 0, UINT32_MAX));
   if (scan_takes_opcode(scanner, &opcode) &&
-      (opcode == EXPR_LOAD || (opcode_has(opcode, IS_ARITHMETIC) && !opcode_has(opcode, IS_PACKED))))
+      (opcode == EXPR_LOAD ||
+       (opcode_has(opcode, IS_ARITHMETIC) && !opcode_has(opcode, IS_PACKED))))
     return scan_call(scanner, opcode);
   scan_fail(scanner, "a term");
   return zero(scanner);

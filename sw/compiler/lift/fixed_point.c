@@ -97,7 +97,9 @@ static Limit limit_of(LLVMValueRef call) {
   if (!is_max && !is_unsigned && !llvm_calls(call, "llvm.smin.i64")) return (Limit){0};
   bool swaps = !is_word(LLVMGetOperand(call, 1));
   Limit limit = {LLVMGetOperand(call, swaps), LLVMGetOperand(call, !swaps),
-                 is_max ? EXPR_MAX : is_unsigned ? EXPR_MINU : EXPR_MIN};
+                 is_max        ? EXPR_MAX
+                 : is_unsigned ? EXPR_MINU
+                               : EXPR_MIN};
   return is_word(limit.bound) ? limit : (Limit){0};
 }
 
@@ -113,8 +115,9 @@ static Expr *saturated(Values *values, LLVMValueRef value) {
   Integer wide = values_get(values, value);
   if (integer_is_word(wide)) return wide.low;
   Expr *fits = build(nest, EXPR_EQ, wide.high, build_with(nest, EXPR_SRA, wide.low, 31));
-  return build_select(nest, fits, wide.low,
-                      build_with(nest, EXPR_XOR, build_with(nest, EXPR_SRA, wide.high, 31), INT32_MAX));
+  return build_select(
+      nest, fits, wide.low,
+      build_with(nest, EXPR_XOR, build_with(nest, EXPR_SRA, wide.high, 31), INT32_MAX));
 }
 
 static Expr *limited(Values *values, Limit limit, Expr *word) {

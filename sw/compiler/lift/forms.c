@@ -83,9 +83,9 @@ static int compare(const Box *box, LLVMIntPredicate predicate, Form left, Form r
   Span excess = span_of(box, form_add(as_number(box, left, bits, is_signed),
                                       as_number(box, right, bits, is_signed), -1));
   enum { LESS = 1, EQUAL = 2, GREATER = 4 };
-  static const int outcomes[] = {EQUAL,           LESS | GREATER, GREATER,      GREATER | EQUAL,
-                                 LESS,            LESS | EQUAL,   GREATER,      GREATER | EQUAL,
-                                 LESS,            LESS | EQUAL};
+  static const int outcomes[] = {EQUAL, LESS | GREATER, GREATER, GREATER | EQUAL,
+                                 LESS,  LESS | EQUAL,   GREATER, GREATER | EQUAL,
+                                 LESS,  LESS | EQUAL};
   int wanted = outcomes[predicate - LLVMIntEQ];
   int possible = (excess.low < 0 ? LESS : 0) | (excess.high > 0 ? GREATER : 0) |
                  (excess.low <= 0 && excess.high >= 0 ? EQUAL : 0);

@@ -53,7 +53,8 @@ static Term symbol_for(Invariants *invariants, Origin origin, Term definition) {
                      (Symbol){arena_printf(invariants->nest->arena, "%s", llvm_name(value)),
                               invariants_range(invariants->analysis, value, origin.word),
                               LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind, handle,
-                              is_outer_counter(invariants, value), is_scaled(invariants, value), definition});
+                              is_outer_counter(invariants, value), is_scaled(invariants, value),
+                              definition});
 }
 
 Term invariants_entry(Invariants *invariants, LLVMValueRef phi, unsigned word) {

@@ -329,13 +329,15 @@ static bool is_too_large(const SourceLoop *source) {
   return instructions > MAX_NEST_INSTRUCTIONS;
 }
 
-static Nest *lift(const Program *program, Analysis *analysis, LlvmLoop *root, const PointerMap *handles,
-                  SourceLoop *source, const PointerMap *rare, Refusal *refusal) {
+static Nest *lift(const Program *program, Analysis *analysis, LlvmLoop *root,
+                  const PointerMap *handles, SourceLoop *source, const PointerMap *rare,
+                  Refusal *refusal) {
   Arena *arena = program->arena;
   if (!source->terms) source->terms = term_pool_create(arena);
   Memory *memory = ARENA_NEW(arena, Memory, 1);
   Nest *nest = nest_create(arena, source->terms, memory);
-  Lifter lifter = {{nest, .invariants = {nest, analysis, root, .source = source}, .has_saturation = program->has_saturation},
+  Lifter lifter = {{nest, .invariants = {nest, analysis, root, .source = source},
+                    .has_saturation = program->has_saturation},
                    nest,
                    analysis,
                    .handles = handles,
@@ -366,7 +368,7 @@ Nest *lift_nest(const Program *program, Analysis *analysis, LlvmLoop *root,
   return refusal->reason ? NULL : lift(program, analysis, root, handles, source, NULL, refusal);
 }
 
-Nest *lift_common_path(const Program *program, Analysis *analysis, LlvmLoop *root, const PointerMap *handles,
-                       SourceLoop *source, const PointerMap *rare) {
+Nest *lift_common_path(const Program *program, Analysis *analysis, LlvmLoop *root,
+                       const PointerMap *handles, SourceLoop *source, const PointerMap *rare) {
   return lift(program, analysis, root, handles, source, rare, &(Refusal){0});
 }

@@ -13,5 +13,5 @@ Nest *lift_nest(const Program *program, Analysis *analysis, LlvmLoop *root,
 
 // The same for a loop whose `rare` blocks are left out, with all its obstacles among them. A branch
 // to one is an exit. Returns NULL if the rest cannot be lifted either.
-Nest *lift_common_path(const Program *program, Analysis *analysis, LlvmLoop *root, const PointerMap *handles,
-                       SourceLoop *source, const PointerMap *rare);
+Nest *lift_common_path(const Program *program, Analysis *analysis, LlvmLoop *root,
+                       const PointerMap *handles, SourceLoop *source, const PointerMap *rare);

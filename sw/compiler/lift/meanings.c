@@ -12,7 +12,7 @@ typedef struct {
   unsigned x;          // the word, or the product times 2^scale
   unsigned factors[2]; // NO_NODE if it is a word
   unsigned scale;
-  unsigned count;      // what the amount follows from, or NO_NODE
+  unsigned count; // what the amount follows from, or NO_NODE
   // The case at hand.
   int64_t count_value;
   Span factor_spans[2];
@@ -98,8 +98,8 @@ static bool holds_in_box(const Conjecture *guess, Span quotients, Span remainder
 static bool holds_for_span(const Conjecture *guess, Span x, Constant *excess) {
   Wide unit = wide_power(guess->shift), half = unit / 2;
   Span all = {x.low >> guess->shift, x.high >> guess->shift};
-  const Wide cuts[] = {all.low + 1,           -1, 0, 1, all.high, guess->meaning.low,
-                       guess->meaning.high + 1};
+  const Wide cuts[] = {
+      all.low + 1, -1, 0, 1, all.high, guess->meaning.low, guess->meaning.high + 1};
   const Wide remainder_cuts[] = {1, half, half + 1};
   EACH_PIECE(quotients, all, cuts) {
     Span rest = common((Span){0, unit - 1},
@@ -292,8 +292,11 @@ static bool read_factor(Conjecture *guess, int side, Input *input) {
 }
 
 static Conjecture about(const Formula *formula, unsigned x) {
-  return (Conjecture){formula, {.x = {formula->nodes[x].value, true}}, .x = x,
-                      .factors = {NO_NODE, NO_NODE}, .count = NO_NODE};
+  return (Conjecture){formula,
+                      {.x = {formula->nodes[x].value, true}},
+                      .x = x,
+                      .factors = {NO_NODE, NO_NODE},
+                      .count = NO_NODE};
 }
 
 static bool is_variable_word(const FormulaNode *node) {
@@ -304,10 +307,9 @@ Meaning meaning_as_rounding(const Formula *formula) {
   for (unsigned x = 1; x < formula->count; x++) {
     const FormulaNode *node = &formula->nodes[x];
     Conjecture first = about(formula, x);
-    if (!is_variable_word(node) &&
-        !(formula_is(node, LLVMMul) && node->bits == 64 &&
-          read_factor(&first, 0, &first.meaning.x) && read_factor(&first, 1, &first.meaning.y) &&
-          first.scale < 2))
+    if (!is_variable_word(node) && !(formula_is(node, LLVMMul) && node->bits == 64 &&
+                                     read_factor(&first, 0, &first.meaning.x) &&
+                                     read_factor(&first, 1, &first.meaning.y) && first.scale < 2))
       continue;
     for (unsigned shift = 0; shift < formula->count; shift++) {
       if (!formula_is_shift(&formula->nodes[shift]) &&
@@ -407,7 +409,8 @@ Meaning meaning_as_saturated_sum(const Formula *formula) {
         formula_follows_from(formula, 0, formula_set_of(sum->in[0]) | formula_set_of(sum->in[1])) &&
         saturates(formula, sum))
       return (Meaning){sum->opcode == LLVMAdd ? MEANS_SATURATED_SUM : MEANS_SATURATED_DIFFERENCE,
-                       {x->value, true}, .y = {y->value, true}};
+                       {x->value, true},
+                       .y = {y->value, true}};
   }
   return (Meaning){0};
 }

@@ -9,11 +9,11 @@
 
 typedef enum {
   MEANS_NOTHING,
-  MEANS_ROUNDING,       // x / 2^shift with ties up, where x may be a product
-  MEANS_ROUNDING_AWAY,  // with ties away from zero
-  MEANS_Q31_SATURATED,  // a product's rounding by 31 bits, which is at most INT32_MAX
-  MEANS_CLAMP,          // of x >> shift
-  MEANS_SATURATED_SUM,  // x + y
+  MEANS_ROUNDING,      // x / 2^shift with ties up, where x may be a product
+  MEANS_ROUNDING_AWAY, // with ties away from zero
+  MEANS_Q31_SATURATED, // a product's rounding by 31 bits, which is at most INT32_MAX
+  MEANS_CLAMP,         // of x >> shift
+  MEANS_SATURATED_SUM, // x + y
   MEANS_SATURATED_DIFFERENCE,
 } MeaningKind;
 

@@ -41,7 +41,8 @@ static Expr *dot(Packer *packer, Expr *sum, unsigned bytes, Expr *x, unsigned x_
   if (!x_signs || !y_signs) return NULL;
   if (x_signs & y_signs & SIGNED)
     return packer_build(packer, bytes == 1 ? EXPR_DOT4 : EXPR_DOT2, sum, x, y);
-  if (x_signs & y_signs) return packer_build(packer, bytes == 1 ? EXPR_DOT4U : EXPR_DOT2U, sum, x, y);
+  if (x_signs & y_signs)
+    return packer_build(packer, bytes == 1 ? EXPR_DOT4U : EXPR_DOT2U, sum, x, y);
   bool swaps = x_signs == UNSIGNED;
   return packer_build(packer, bytes == 1 ? EXPR_DOT4SU : EXPR_DOT2SU, sum, swaps ? y : x,
                       swaps ? x : y);
@@ -59,7 +60,8 @@ static Expr *word_or_zeros(Packer *packer, Lanes lanes) {
   if (turned.tails[0] >= turned.tails[1]) return straight;
   Expr *word = packer_word_or_zeros(packer, turned);
   Source bytes[WORD_BYTES];
-  for (unsigned k = 0; k < WORD_BYTES; k++) bytes[k] = (Source){word, k ^ (WORD_BYTES - lanes.bytes)};
+  for (unsigned k = 0; k < WORD_BYTES; k++)
+    bytes[k] = (Source){word, k ^ (WORD_BYTES - lanes.bytes)};
   return packer_cheaper(packer, straight, shuffle_bytes(packer, bytes));
 }
 

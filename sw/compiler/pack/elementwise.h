@@ -1,5 +1,6 @@
-// elementwise.h: one operation on all lanes at once. Sums, products, left shifts and logic need only
-// their inputs' low bits; all else needs inputs that fit the lanes. Bytes may be made as halves.
+// elementwise.h: one operation on all lanes at once. Sums, products, left shifts and logic need
+// only their inputs' low bits; all else needs inputs that fit the lanes. Bytes may be made as
+// halves.
 #pragma once
 #include "compiler/pack/packer.h"
 

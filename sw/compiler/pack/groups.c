@@ -39,7 +39,8 @@ unsigned group_size(const Group *group) {
 }
 
 void group_tails(const Group *group, unsigned tails[WORD_BYTES]) {
-  for (unsigned k = 0; k < WORD_BYTES; k++) tails[k] = group->at[k] ? group->at[k]->tail : TAIL_NEVER;
+  for (unsigned k = 0; k < WORD_BYTES; k++)
+    tails[k] = group->at[k] ? group->at[k]->tail : TAIL_NEVER;
 }
 
 // The access must be of the group's run.
@@ -86,8 +87,8 @@ static bool find_edge(unsigned unroll, const unsigned *least, const unsigned *mo
         edge->before = least[k] - k / trip_bytes;
     bool fits = edge->before < unroll;
     for (unsigned k = 0; k < WORD_BYTES; k++)
-      fits &= least[k] == TAIL_NEVER ||
-              (tail_at(*edge, k) >= least[k] && tail_at(*edge, k) <= most[k]);
+      fits &=
+          least[k] == TAIL_NEVER || (tail_at(*edge, k) >= least[k] && tail_at(*edge, k) <= most[k]);
     if (fits) return true;
   }
   *edge = (Edge){0};

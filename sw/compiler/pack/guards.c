@@ -14,8 +14,9 @@ typedef struct {
 
 // `reserved` places are for conditions that are still to come.
 static void add_conditions(Conjunction *all, Expr *guard, unsigned reserved) {
-  bool is_pair = (guard->opcode == EXPR_AND || (guard->opcode == EXPR_SELECT && expr_is(guard->in[2], 0))) &&
-                 guard->in[0]->type == TYPE_I1 && guard->in[1]->type == TYPE_I1;
+  bool is_pair =
+      (guard->opcode == EXPR_AND || (guard->opcode == EXPR_SELECT && expr_is(guard->in[2], 0))) &&
+      guard->in[0]->type == TYPE_I1 && guard->in[1]->type == TYPE_I1;
   if (is_pair && all->count + reserved + 2 <= MAX_CONDITIONS) {
     add_conditions(all, guard->in[0], reserved + 1);
     add_conditions(all, guard->in[1], reserved);

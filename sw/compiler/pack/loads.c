@@ -2,8 +2,8 @@
 #include "compiler/ir/build.h"
 #include "compiler/pack/groups.h"
 #include "compiler/pack/tails.h"
-#include <sys/param.h>
 #include "compiler/tuning/tuning.h"
+#include <sys/param.h>
 
 struct Loaded {
   Group group;
@@ -75,7 +75,8 @@ Place packer_place(Packer *packer, const Expr *load) {
   group_tails(home, tails);
   Expr *word = load_group(packer, home, tails, tails, true);
   // Whoever asks first should not pay for all that will.
-  if (word->opcode == EXPR_LOAD) packer_notes(packer, word)->share = FIRST_USE_SHARES / group_size(home);
+  if (word->opcode == EXPR_LOAD)
+    packer_notes(packer, word)->share = FIRST_USE_SHARES / group_size(home);
   return (Place){word, load->term->constant - home->address->constant};
 }
 
@@ -83,8 +84,8 @@ static Expr *picked_out(Packer *packer, const Expr *load, Place place) {
   const Access *access = load->access;
   unsigned bits = 8 * access->bytes;
   packer->to->loc = load->loc;
-  Expr *part = build_with(packer->to, access->is_signed ? EXPR_SRA : EXPR_SHR, place.word,
-                          8 * place.byte);
+  Expr *part =
+      build_with(packer->to, access->is_signed ? EXPR_SRA : EXPR_SHR, place.word, 8 * place.byte);
   part = build_extend(packer->to, part, bits, access->is_signed);
   if (!access->is_signed || bits != 8) return part;
   return packer_cheaper(packer, part, packer_with(packer, EXPR_BYTE_S, place.word, place.byte));

@@ -42,7 +42,9 @@ static Expr *compared(Packer *packer, Opcode opcode, const Lanes *left, const La
   bool both_fit = left_fits && right_fits;
   if (!both_fit && (!(left_fits || right_fits) || !lanes_are_invariant(wide) || opcode == EXPR_LTU))
     return NULL;
-  Opcode packed = opcode == EXPR_EQ ? EXPR_PEQ8 : opcode == EXPR_LT && is_signed ? EXPR_PLT8 : EXPR_PLTU8;
+  Opcode packed = opcode == EXPR_EQ                ? EXPR_PEQ8
+                  : opcode == EXPR_LT && is_signed ? EXPR_PLT8
+                                                   : EXPR_PLTU8;
   Form form = is_signed ? FORM_SIGNED : FORM_UNSIGNED;
   Expr *mask = packer_build(packer, opcode_for_lanes(packed, bytes),
                             words_in_form(packer, *left, left_fits ? FORM_LOW : form),
@@ -51,7 +53,8 @@ static Expr *compared(Packer *packer, Opcode opcode, const Lanes *left, const La
   Range lane = range_of_bits(8 * bytes, is_signed);
   Expr *above = against_limit(packer, wide, EXPR_LT, lane.high, true),
        *below = against_limit(packer, wide, EXPR_LT, lane.low, false);
-  if (opcode == EXPR_LT) return packer_build(packer, EXPR_OR, mask, left_fits ? above : below, NULL);
+  if (opcode == EXPR_LT)
+    return packer_build(packer, EXPR_OR, mask, left_fits ? above : below, NULL);
   Expr *outside = packer_build(packer, EXPR_OR, above, below, NULL);
   return packer_build(packer, EXPR_AND, mask, packer_with(packer, EXPR_XOR, outside, UINT32_MAX),
                       NULL);

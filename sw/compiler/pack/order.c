@@ -14,7 +14,8 @@ static void inherit(const Packer *packer, Facts *heir, const Expr *from) {
   unsigned words = packer->from->statement_count / 64 + 1;
   if (!facts->ancestors && !is_access) return;
   if (!heir->ancestors) heir->ancestors = ARENA_NEW(packer->from->arena, uint64_t, words);
-  for (unsigned i = 0; facts->ancestors && i < words; i++) heir->ancestors[i] |= facts->ancestors[i];
+  for (unsigned i = 0; facts->ancestors && i < words; i++)
+    heir->ancestors[i] |= facts->ancestors[i];
   if (is_access) heir->ancestors[facts->statement / 64] |= 1ULL << facts->statement % 64;
 }
 
@@ -67,7 +68,8 @@ Nest *order_settle(Nest *draft) {
   Sorter sorter = {ARENA_NEW(draft->arena, Expr *, draft->statement_count),
                    .is_begun = ARENA_NEW(draft->arena, bool, draft->expr_count)};
   EACH_STATEMENT(access, draft) {
-    if (access->uses && expr_has(access, IS_ACCESS)) sorter.accesses[sorter.access_count++] = access;
+    if (access->uses && expr_has(access, IS_ACCESS))
+      sorter.accesses[sorter.access_count++] = access;
   }
   Nest *kernel = rewrite_nest(draft, after_predecessors, &sorter);
   return sorter.has_cycle ? NULL : kernel;

@@ -17,9 +17,7 @@ static ScalarRule *const SCALAR_RULES[] = {
     NULL,
 };
 
-bool pack_is_possible(const Machine *machine) {
-  return machine_cells_that_do(machine, OP_LP_STEP);
-}
+bool pack_is_possible(const Machine *machine) { return machine_cells_that_do(machine, OP_LP_STEP); }
 
 static bool is_near(Term distance) {
   int32_t bytes;
@@ -34,7 +32,8 @@ bool pack_may_help(const Machine *machine, const Nest *kernel) {
     EACH_STATEMENT(other, kernel) {
       if (other->uses && other->opcode == access->opcode &&
           other->term->variable == access->term->variable &&
-          other->in[AT_INDEX] == access->in[AT_INDEX] && is_near(term_sub(other->term, access->term)))
+          other->in[AT_INDEX] == access->in[AT_INDEX] &&
+          is_near(term_sub(other->term, access->term)))
         return true;
     }
   }

@@ -33,7 +33,8 @@ typedef struct {
 static const Expr *first_load(const Expr *value, unsigned depth) {
   if (value->opcode == EXPR_LOAD) return value;
   const Expr *load = NULL;
-  for (int i = 0; i < EXPR_INPUTS && value->in[i] && !load && depth && value->opcode != EXPR_PHI; i++)
+  for (int i = 0; i < EXPR_INPUTS && value->in[i] && !load && depth && value->opcode != EXPR_PHI;
+       i++)
     load = first_load(value->in[i], depth - 1);
   return load;
 }
@@ -47,7 +48,8 @@ static Expr *skipped_operand(const Expr *tail) {
 }
 
 static Opcode opcode_of(const Expr *value) {
-  return value->opcode == EXPR_TAIL && skipped_operand(value) ? value->in[1]->opcode : value->opcode;
+  return value->opcode == EXPR_TAIL && skipped_operand(value) ? value->in[1]->opcode
+                                                              : value->opcode;
 }
 
 // `reserved` places are for leaves that are still to come.
@@ -104,7 +106,8 @@ static Expr *tree_of(Packer *packer, Opcode opcode, Expr *const *words, unsigned
 static Expr *across_lanes(Packer *packer, Expr *word, const Shape *shape) {
   if (shape->form == FORM_MASK) return packer_with(packer, EXPR_NE, word, 0);
   for (unsigned bits = 16; bits >= 8 * shape->bytes; bits /= 2)
-    word = packer_build(packer, shape->opcode, word, packer_with(packer, EXPR_SHR, word, bits), NULL);
+    word =
+        packer_build(packer, shape->opcode, word, packer_with(packer, EXPR_SHR, word, bits), NULL);
   return word ? build_extend(packer->to, word, 8 * shape->bytes, shape->is_signed) : NULL;
 }
 
@@ -155,7 +158,8 @@ static Shape shape_of(Opcode opcode, unsigned bytes, bool is_signed) {
   // Extension keeps the unsigned order of lanes.
   bool has_signs = is_signed && (opcode == EXPR_MIN || opcode == EXPR_MAX);
   Range lane = range_of_bits(8 * bytes, has_signs);
-  Opcode packed = has_signs ? (is_least ? EXPR_PMIN8 : EXPR_PMAX8) : (is_least ? EXPR_PMINU8 : EXPR_PMAXU8);
+  Opcode packed =
+      has_signs ? (is_least ? EXPR_PMIN8 : EXPR_PMAX8) : (is_least ? EXPR_PMINU8 : EXPR_PMAXU8);
   shape.opcode = opcode_for_lanes(packed, bytes);
   shape.identity = in_every_lane((uint32_t)(is_least ? lane.high : lane.low), bytes);
   return shape;

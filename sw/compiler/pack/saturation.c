@@ -61,7 +61,8 @@ static Expr *sum(Packer *packer, const Lanes *lanes, Form form, Opcode opcode) {
     }
   }
   if (!lanes_fit(packer, &right, lanes->bytes, is_signed)) return NULL;
-  Opcode packed = is_signed ? (adds ? EXPR_PADDS8 : EXPR_PSUBS8) : (adds ? EXPR_PADDUS8 : EXPR_PSUBUS8);
+  Opcode packed =
+      is_signed ? (adds ? EXPR_PADDS8 : EXPR_PSUBS8) : (adds ? EXPR_PADDUS8 : EXPR_PSUBUS8);
   return packer_build(packer, opcode_for_lanes(packed, lanes->bytes), packer_word(packer, left),
                       packer_word(packer, right), NULL);
 }

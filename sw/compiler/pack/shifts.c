@@ -12,7 +12,8 @@ static Expr *amount_of(const Lanes *lanes) {
       !(opcode_has(opcode, IS_SHIFT) || opcode == EXPR_SRA_ROUND) || opcode == EXPR_ROR)
     return NULL;
   Lanes amounts = lanes_input(lanes, 1);
-  return lanes_are_uniform(&amounts) && lanes_are_invariant(&amounts) ? lanes_first(&amounts) : NULL;
+  return lanes_are_uniform(&amounts) && lanes_are_invariant(&amounts) ? lanes_first(&amounts)
+                                                                      : NULL;
 }
 
 // Shifts the whole word, and clears what has crossed from lane to lane.
@@ -71,7 +72,8 @@ static Expr *average(Packer *packer, Lanes sums, bool rounds_up) {
   if (!lanes_have_opcode(&sums, EXPR_ADD) || !lanes_split(packer, &sums, EXPR_ADD, &left, &right))
     return NULL;
   unsigned bytes = sums.bytes;
-  bool is_signed = !lanes_fit(packer, &left, bytes, false) || !lanes_fit(packer, &right, bytes, false);
+  bool is_signed =
+      !lanes_fit(packer, &left, bytes, false) || !lanes_fit(packer, &right, bytes, false);
   if (!lanes_fit(packer, &left, bytes, is_signed) || !lanes_fit(packer, &right, bytes, is_signed))
     return NULL;
   Expr *one = packer_word(packer, left), *other = packer_word(packer, right);
@@ -103,7 +105,8 @@ Expr *shifts_dividend_of_255(const Packer *packer, const Expr *value) {
     return NULL;
   Range range = packer_range(packer, value->in[0]);
   int64_t one = 1L << (32 + amount), excess = 255L * (uint32_t)factor - one;
-  bool is_exact = range_within(range, 0, MAX_DIVIDEND_OF_255) && excess >= 0 && excess * range.high < one;
+  bool is_exact =
+      range_within(range, 0, MAX_DIVIDEND_OF_255) && excess >= 0 && excess * range.high < one;
   return is_exact ? value->in[0] : NULL;
 }
 
@@ -123,7 +126,8 @@ static Expr *divided_by_255(Packer *packer, const Lanes *lanes) {
 
 static Expr *rounded(Packer *packer, const Lanes *lanes, Expr *amount) {
   Nest *kernel = packer->from;
-  Expr *half = build_with(kernel, EXPR_SHR, build(kernel, EXPR_SHL, build_constant(kernel, 1), amount), 1);
+  Expr *half =
+      build_with(kernel, EXPR_SHR, build(kernel, EXPR_SHL, build_constant(kernel, 1), amount), 1);
   Lanes plain = *lanes;
   EACH_LANE(k, lanes) {
     Expr *value = lanes->values[k]->in[0];

@@ -113,9 +113,9 @@ Expr *shuffle_widen(Packer *packer, Source low, Source high, bool is_signed) {
   if (!low.word) return NULL;
   bool is_one = low.word == high.word;
   uint32_t selector = low.byte | (high.byte + (is_one ? 0 : WORD_BYTES)) << SELECTOR_BITS;
-  Expr *widened =
-      packer_build(packer, is_signed ? EXPR_WIDEN_S : EXPR_WIDEN_U, low.word,
-                   is_one ? packer_constant(packer, 0) : high.word, packer_constant(packer, selector));
+  Expr *widened = packer_build(packer, is_signed ? EXPR_WIDEN_S : EXPR_WIDEN_U, low.word,
+                               is_one ? packer_constant(packer, 0) : high.word,
+                               packer_constant(packer, selector));
   if (widened || is_signed) return widened;
   return packer_with(packer, EXPR_AND, shuffle_bytes(packer, (Source[]){low, {0}, high, {0}}),
                      in_every_lane(UINT8_MAX, 2));

@@ -66,7 +66,8 @@ Summands summands_of(Packer *packer, Expr *sum) {
 // Whether all trips of an iteration have the same.
 static bool is_uniform(const Packer *packer, const Expr *value) {
   if (value->opcode == EXPR_AFFINE) return !term_varies_in(value->term, packer->from->trip_loop);
-  if (value->opcode == EXPR_LOAD) return !term_varies_in(value->term, packer->from->trip_loop) && !value->in[AT_INDEX];
+  if (value->opcode == EXPR_LOAD)
+    return !term_varies_in(value->term, packer->from->trip_loop) && !value->in[AT_INDEX];
   return value->opcode == EXPR_HOLD;
 }
 
@@ -216,7 +217,8 @@ Summands summands_narrow(Packer *packer, Summands wholes, bool expands, bool *ha
   *has_expanded = false;
   for (const Summand *whole = wholes.items; whole < wholes.items + wholes.count; whole++) {
     Expr *value = whole->x;
-    if (add_difference(packer, &all, whole) || (is_rough && add_high_half(packer, &all, whole))) continue;
+    if (add_difference(packer, &all, whole) || (is_rough && add_high_half(packer, &all, whole)))
+      continue;
     if (value->opcode == EXPR_MUL && add_product(packer, &all, whole, expands)) {
       *has_expanded |= expands && has_sum_as_factor(value);
     } else if (is_narrow(packer, value) && value->opcode != EXPR_AFFINE &&

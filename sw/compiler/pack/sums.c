@@ -19,7 +19,8 @@ static bool precedes(const Expr *value, const Expr *next) {
   const Expr *one = load_behind(value), *other = load_behind(next);
   int32_t distance;
   return one && other && one->in[AT_INDEX] == other->in[AT_INDEX] &&
-         term_distance(other->term, one->term, &distance) && distance == (int32_t)one->access->bytes;
+         term_distance(other->term, one->term, &distance) &&
+         distance == (int32_t)one->access->bytes;
 }
 
 static bool are_alike(const Summand *one, const Summand *other) {
@@ -43,9 +44,13 @@ static int merit_of(const Packer *packer, const Summands *all, const Summand *su
 static void orient(const Packer *packer, Summands *all) {
   for (Summand *summand = all->items; summand < all->items + all->count; summand++) {
     if (!summand->y) continue;
-    int lead = merit_of(packer, all, summand, summand->x) - merit_of(packer, all, summand, summand->y);
+    int lead =
+        merit_of(packer, all, summand, summand->x) - merit_of(packer, all, summand, summand->y);
     const Expr *x = load_behind(summand->x), *y = load_behind(summand->y);
-    if (!lead && x && y) lead = x->access->memory_class < y->access->memory_class ? 1 : -(x->access->memory_class > y->access->memory_class);
+    if (!lead && x && y)
+      lead = x->access->memory_class < y->access->memory_class
+                 ? 1
+                 : -(x->access->memory_class > y->access->memory_class);
     if (lead >= 0) continue;
     Expr *first = summand->y;
     summand->y = summand->x;
@@ -93,7 +98,10 @@ static Expr *plus_multiple(Packer *packer, Expr *sum, Expr *part, Expr *scale) {
 static Expr *scalar_of(Packer *packer, const Summand *summand) {
   if (summand->kind == SUMMAND_ONE) return packer_constant(packer, 1);
   Expr *x = packer_scalar(packer, summand->x);
-  if (!summand->y) return summand->kind == SUMMAND_WHOLE ? x : build_with(packer->to, EXPR_MUL, x, (uint32_t)summand->weight);
+  if (!summand->y)
+    return summand->kind == SUMMAND_WHOLE
+               ? x
+               : build_with(packer->to, EXPR_MUL, x, (uint32_t)summand->weight);
   Expr *y = packer_scalar(packer, summand->y);
   if (summand->kind == SUMMAND_PRODUCT) return build(packer->to, EXPR_MUL, x, y);
   if (summand->kind == SUMMAND_HIGH_HALF)
@@ -137,7 +145,8 @@ static unsigned add_some(Total *total, const Summand *first, const Summand *end)
   unsigned count = 1;
   while (count < WORD_BYTES && first + count < end && follows(first + count)) count++;
   // Every other element, as the real parts of complex numbers are.
-  if (count == 1 && first + 1 < end && are_alike(first, first + 1) && dots_are_near(load_behind(first->x), load_behind(first[1].x)))
+  if (count == 1 && first + 1 < end && are_alike(first, first + 1) &&
+      dots_are_near(load_behind(first->x), load_behind(first[1].x)))
     count = 2;
   if (count > 2 && add_dot(total, first, count)) return count;
   if (count > 1 && add_dot(total, first, 2)) return 2;
@@ -205,7 +214,8 @@ static Expr *packed_sum(Packer *packer, Summands all) {
   unsigned packed = 0;
   // The group without a scale comes first, since the others' products fuse with adding them to it.
   for (int is_scaled = 0; is_scaled < 2; is_scaled++) {
-    for (Summand *first = narrow.items, *end = first; first < narrow.items + narrow.count; first = end) {
+    for (Summand *first = narrow.items, *end = first; first < narrow.items + narrow.count;
+         first = end) {
       while (end < narrow.items + narrow.count && end->scale == first->scale) end++;
       if (expr_is(first->scale, 1) == is_scaled) continue;
       Total total = {packer, .chain = is_scaled ? NULL : start};
@@ -223,8 +233,8 @@ Expr *sums_rewrite(Packer *packer, Expr *value) {
   bool has_expanded;
   Expr *best = packed_sum(packer, summands_narrow(packer, wholes, true, &has_expanded));
   if (has_expanded)
-    best = packer_cheaper(packer, best,
-                          packed_sum(packer, summands_narrow(packer, wholes, false, &has_expanded)));
+    best = packer_cheaper(
+        packer, best, packed_sum(packer, summands_narrow(packer, wholes, false, &has_expanded)));
   if (!best) return NULL;
   Expr *scalar = plus_wholes(packer, NULL, &wholes);
   return packer_cheaper(packer, best, scalar) == best ? best : NULL;

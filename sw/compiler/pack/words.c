@@ -75,8 +75,8 @@ static Lanes next_of(const Lanes *phis) {
 // Its next value is only built once it is kept, so it must be likely to come packed as well.
 static Expr *phi_word(Packer *packer, const Lanes *lanes, Form form) {
   const Expr *first = lanes_first(lanes);
-  bool is_narrow = lanes_fit(packer, lanes, lanes->bytes, true) ||
-                   lanes_fit(packer, lanes, lanes->bytes, false);
+  bool is_narrow =
+      lanes_fit(packer, lanes, lanes->bytes, true) || lanes_fit(packer, lanes, lanes->bytes, false);
   EACH_LANE(k, lanes) {
     const Expr *phi = lanes->values[k];
     if (phi->loop != first->loop || phi->runs_on != first->runs_on ||

@@ -1,4 +1,3 @@
-#include <stdlib.h> //DBG
 #include "compiler/plan/candidates.h"
 #include "compiler/analysis/products.h"
 #include "compiler/pack/pack.h"
@@ -72,7 +71,6 @@ static Refusal add_unrolled(Trace trace, Version *version, unsigned limit) {
   choose_slack(planner, version, &candidate);
   if (!candidates_guards_can_hold(version, &candidate.mapping, factor))
     return (Refusal){"a row would begin before the one that it depends on had ended"};
-  if (getenv("DC") && !src_loc_is_in_runtime(version->site->place.loc) && version->site->place.loc.line < (unsigned)atoi(getenv("DC"))) fprintf(stderr, "DBG  cand L%u jam %u unroll %u ops %u ii %u (rec %u turns %u) it %.1f price %.0f\n", version->site->place.loc.line, trace.nest->jam, factor, candidate.selection.graph.node_count, candidate.mapping.ii, candidate.mapping.bounds.recurrence_ii, candidate.mapping.bounds.conflict_free_ii, candidate.iteration_cycles, candidate.price); //DBG
   ARENA_PUSH(planner->arena, version->candidates, version->candidate_count, candidate);
   return (Refusal){0};
 }
@@ -302,7 +300,6 @@ static const char *map(const Planner *planner, const Version *version, Candidate
   if (!failure &&
       !candidates_guards_can_hold(version, &candidate->mapping, candidate->kernel->unroll))
     failure = "a trip would begin before the one that it depends on had ended";
-  if (getenv("DA") && version->site->place.loc.line < (unsigned)atoi(getenv("DA")) && !src_loc_is_in_runtime(version->site->place.loc)) fprintf(stderr, "DBG map L%u jam %u unroll %u ops %u ii %u/%u len %u stalls %.2f %s\n", version->site->place.loc.line, candidate->kernel->jam, candidate->kernel->unroll, candidate->selection.graph.node_count, candidate->mapping.ii, candidate->mapping.bounds.mii, candidate->mapping.length, candidate->mapping.stalls, failure ? failure : ""); //DBG
   candidate->is_mapped = true;
   if (failure)
     candidate->kernel = NULL;

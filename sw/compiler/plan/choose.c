@@ -1,4 +1,3 @@
-#include <stdlib.h> //DBG
 #include "compiler/plan/choose.h"
 #include "arch/address_map.h"
 #include "compiler/pack/pack.h"
@@ -10,12 +9,12 @@
 #include "compiler/plan/idioms.h"
 #include "compiler/plan/measured.h"
 #include "compiler/plan/paths.h"
+#include "compiler/plan/stages.h"
 #include "compiler/transform/records.h"
 #include "compiler/transform/short_loop.h"
 #include "compiler/transform/watch.h"
 #include "compiler/tuning/tuning.h"
 #include <math.h>
-#include "compiler/plan/stages.h"
 
 static const Refusal PARTS_ARE_FASTER = {"starting its inner loop for each row is faster"};
 
@@ -80,7 +79,6 @@ static void add_alternative(const Planner *planner, Site *site, Recipe recipe) {
   if (version && version->may_interchange)
     add_alternative(planner, site, (Recipe){recipe.kept_loop, .interchanges = true});
   if (version) refusal = judge(planner, version);
-  if (getenv("DA") && version && !src_loc_is_in_runtime(site->place.loc) && site->place.loc.line < (unsigned)atoi(getenv("DA"))) fprintf(stderr, "DBG alt L%u kept %u x%d jam %u unroll %u ops %u price %.0f %s\n", site->place.loc.line, recipe.kept_loop, recipe.interchanges, version->chosen->kernel->jam, version->chosen->kernel->unroll, version->chosen->selection.graph.node_count, version->chosen->price, refusal.reason ? refusal.reason : ""); //DBG
   // Of several reasons, that for the nest as it was written says the most.
   if (refusal.reason && (version || !site->refusal.reason || site->child_count == 1))
     site->refusal = refusal;
@@ -105,7 +103,6 @@ static void add_compounds(const Planner *planner, Site *site) {
     Refusal refusal;
     Version *version = compound_version_derive(planner, site, shapes[i], &refusal);
     if (version) refusal = judge(planner, version);
-    if (getenv("DA") && site->place.loc.line < (unsigned)atoi(getenv("DA"))) { const Candidate *k = version ? version->compound->kernels[0]->chosen : NULL; fprintf(stderr, "DBG shape L%u order %d ctl %lx loop %u x%u: jam %u unroll %u ops %u it %.1f price %.0f rival %.0f %s\n", site->place.loc.line, shapes[i].order, shapes[i].control, shapes[i].blocked_loop, shapes[i].blocked_rows, k ? k->kernel->jam : 0, k ? k->kernel->unroll : 0, k ? k->selection.graph.node_count : 0, k ? k->iteration_cycles : 0, k ? version->chosen->price : 0, cost_typical(site->rival_cycles), refusal.reason ? refusal.reason : ""); } //DBG
     if (!refusal.reason)
       insert_alternative(planner, site, version);
     else if (site->nest->loop_count > 3 && shapes[i].order != ORDER_BLOCKED)
@@ -213,7 +210,8 @@ static void try_tables(const Planner *planner, const Version *plain) {
 // Lanes that are never idle cannot make up for the conflicts of look-ups that have no copies.
 static void try_coalescing(const Planner *planner, const Version *plain) {
   const Mapping *mapping = &plain->chosen->mapping;
-  if (pack_is_possible(planner->machine) || plain->site->version_count || mapping->bounds.kind != BOUND_LANES ||
+  if (pack_is_possible(planner->machine) || plain->site->version_count ||
+      mapping->bounds.kind != BOUND_LANES ||
       !streams_have_index(&plain->tree->dependences->streams))
     return;
   Recipe recipe = plain->recipe;
@@ -227,7 +225,8 @@ static void try_coalescing(const Planner *planner, const Version *plain) {
 static void try_short_rows(const Planner *planner, const Version *plain) {
   Version *version = stages_short_version(planner, plain);
   // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
-  if (version) ARENA_PUSH(planner->arena, plain->site->versions, plain->site->version_count, version);
+  if (version)
+    ARENA_PUSH(planner->arena, plain->site->versions, plain->site->version_count, version);
 }
 
 // Where a guard on one object fails, a slower version may still beat the core.
@@ -265,7 +264,6 @@ static const Version *map_alternatives(const Planner *planner, Site *site) {
     Version *version = site->alternatives[i];
     site->refusal = version->compound ? compound_version_map(planner, version)
                                       : candidates_map(planner, version);
-    if (getenv("DA") && version->compound) { fprintf(stderr, "DBG mapped L%u x%u %s init %u:", site->place.loc.line, version->compound->bundled_rows, site->refusal.reason ? site->refusal.reason : "", version->chosen->mapping.init_steps); for (unsigned n = 0; n < version->compound->glued.compound.part_count; n++) fprintf(stderr, " [ops %u ii %u len %u st %.2f]", version->compound->glued.compound.parts[n].graph.node_count, version->compound->parts[n].ii, version->compound->parts[n].length, version->compound->parts[n].stalls); fprintf(stderr, " %.1fs\n", version->map_seconds); } //DBG
     if (site->refusal.reason) continue;
     site->refusal = judge(planner, version);
     if (site->refusal.reason && i + 1 < site->alternative_count) continue;

@@ -42,7 +42,7 @@ bool sites_are_at_one_place(const Site *one, const Site *other);
 static inline bool version_is_plain(const Version *version) {
   const Recipe *recipe = &version->recipe;
   return recipe->assumption == ASSUME_FAR_APART && !recipe->tables.copies && !recipe->coalesces &&
- !recipe->has_short_rows;
+         !recipe->has_short_rows;
 }
 
 static inline bool version_is_insisted_on(const Version *version) {

@@ -5,8 +5,8 @@
 #include "compiler/tuning/tuning.h"
 
 static bool is_scaled(Term term) {
-  bool found = term->symbol.is_scaled ||
-               (term->symbol.definition && is_scaled(term->symbol.definition));
+  bool found =
+      term->symbol.is_scaled || (term->symbol.definition && is_scaled(term->symbol.definition));
   for (unsigned i = 0; i < term->in_count; i++) found |= is_scaled(term->in[i]);
   for (unsigned i = 0; term->kind == TERM_SUM && i < term->part_count; i++)
     found |= is_scaled(term->parts[i].factor);
@@ -56,7 +56,7 @@ Version *stages_short_version(const Planner *planner, const Version *wide) {
   version->candidate_count = 1;
   if (candidates_map(planner, version).reason || break_even_with_core(planner, version).reason)
     return NULL;
-  version->worth = wide->site->starts / LIKELY_REPEATS *
-                   saved_cycles(wide, version->chosen, &version->max_row);
+  version->worth =
+      wide->site->starts / LIKELY_REPEATS * saved_cycles(wide, version->chosen, &version->max_row);
   return version->max_row >= version->min_trips ? version : NULL;
 }

@@ -11,7 +11,7 @@ const char *trace_pass_name(Pass pass) {
                                             [PASS_SHORT_ROWS] = "short-rows",
                                             [PASS_GUESS] = "guess",
                                             [PASS_WINDOWS] = "windows",
-[PASS_BIT_FIELDS] = "bit-fields",
+                                            [PASS_BIT_FIELDS] = "bit-fields",
                                             [PASS_SHORT_LOOP] = "short-loop",
                                             [PASS_FULL_UNROLL] = "full-unroll",
                                             [PASS_REDUNDANCY] = "redundancy",
@@ -43,7 +43,7 @@ const char *trace_pass_name(Pass pass) {
                                             [PASS_BYPASS] = "bypass",
                                             [PASS_WIDE_SUMS] = "wide-sums",
                                             [PASS_VANISHING] = "vanishing",
-[PASS_JAM] = "jam",
+                                            [PASS_JAM] = "jam",
                                             [PASS_ROWS] = "rows",
                                             [PASS_CARRIES] = "carries",
                                             [PASS_REASSOCIATE] = "reassociate",
@@ -51,7 +51,7 @@ const char *trace_pass_name(Pass pass) {
                                             [PASS_RELOAD] = "reload",
                                             [PASS_UNROLL] = "unroll",
                                             [PASS_THREAD_SUMS] = "thread-sums",
-[PASS_COALESCE] = "coalesce",
+                                            [PASS_COALESCE] = "coalesce",
                                             [PASS_PACK] = "pack"};
   return names[pass];
 }

@@ -28,7 +28,8 @@ static unsigned distance_between(const Nest *nest, const Expr *from, const Expr 
   Range rows = dependence_distance(nest, dependence, from->access, nest->row_loop);
   if (rows.low || rows.high) return nearest;
   if (from->row != to->row) return ORDERS_NEVER;
-  if (from->section != SECTION_INNER || to->section != SECTION_INNER) return nearest ? ORDERS_NEVER : 0;
+  if (from->section != SECTION_INNER || to->section != SECTION_INNER)
+    return nearest ? ORDERS_NEVER : 0;
   Range trips = dependence_distance(nest, dependence, from->access, nest->trip_loop);
   if (from->opcode == EXPR_LOAD)
     trips.high += further_trips(from->access) + further_trips(to->access);
@@ -62,8 +63,7 @@ bool orders_add(Selection *selection, const Nest *nest) {
       if (to == from || !to->uses || !expr_has(to, IS_ACCESS)) continue;
       unsigned distance = orders_distance(nest, from, to);
       if (distance == ORDERS_NEVER) continue;
-      GraphOrder order = {selection->node_of[from->id], selection->node_of[to->id], 1,
-                          distance};
+      GraphOrder order = {selection->node_of[from->id], selection->node_of[to->id], 1, distance};
       if (!distance && order.to < order.from) return false;
       // The accesses of one step take effect in lane order.
       const GraphNode *first = &graph->nodes[order.from], *second = &graph->nodes[order.to];

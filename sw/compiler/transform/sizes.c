@@ -53,14 +53,14 @@ Nest *sizes_assume(const Nest *nest, unsigned loop, unsigned trips) {
   const Expr *exit = read_exit(nest, loop, &test);
   Term length = sizes_of_loop(nest, loop);
   Nest *counted = length ? rewrite_nest(nest, drop_exit, &loop) : NULL;
-  if (!counted || (exit && !nest_add_guard(counted, GUARD_ENTRY,
-                                           exit_test_is_exact(&test, exit->never_wraps))))
+  if (!counted ||
+      (exit && !nest_add_guard(counted, GUARD_ENTRY, exit_test_is_exact(&test, exit->never_wraps))))
     return NULL;
   // A bound that lies below the start can be any distance from it, modulo 2^32.
-  if (exit && !(test.until_equal && test.bits == 32) && !nest_add_guard(counted, GUARD_ENTRY,
-                              term_with(EXPR_EQ, exit_test_repeats(&test), trips - 1)))
+  if (exit && !(test.until_equal && test.bits == 32) &&
+      !nest_add_guard(counted, GUARD_ENTRY,
+                      term_with(EXPR_EQ, exit_test_repeats(&test), trips - 1)))
     return NULL;
   counted->loops[loop].trips = length;
   return assuming(counted, length, trips);
 }
-

@@ -86,8 +86,8 @@ static Expr *next_index(Rewrite *rewrite, const Expr *expr) {
   Nest *nest = rewrite->to;
   bool masks = expr->opcode == EXPR_AND && expr_is(expr->in[1], UINT8_MAX);
   const Expr *entry = late_entry(split);
-  bool is_index = masks && entry && entry->in[AT_INDEX] &&
-                  expr_needs(split->nest, entry->in[AT_INDEX], expr);
+  bool is_index =
+      masks && entry && entry->in[AT_INDEX] && expr_needs(split->nest, entry->in[AT_INDEX], expr);
   Expr *input = is_index ? input_of(split, expr->in[0]) : NULL;
   if (!input) return NULL;
   rewrite_expr(rewrite, split->phi);

@@ -51,7 +51,8 @@ static Expr *change(Rewrite *rewrite, Expr *expr) {
   if (link->is_end) return rewrite_expr(rewrite, expr->in[expr->in[0] == link->phi]);
   if (!link->is_start) return NULL;
   Expr *phi = rewrite_expr(rewrite, link->phi);
-  if (expr->opcode == EXPR_MUL) return build(rewrite->to, EXPR_ADD, phi, rewrite_copy(rewrite, expr));
+  if (expr->opcode == EXPR_MUL)
+    return build(rewrite->to, EXPR_ADD, phi, rewrite_copy(rewrite, expr));
   Expr copy = rewrite_inputs(rewrite, expr);
   copy.in[0] = phi;
   return build_again(rewrite->to, copy);

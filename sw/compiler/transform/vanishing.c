@@ -100,9 +100,11 @@ static bool vanishes(const Logic *logic, const Expr *value, unsigned depth) {
   if (value->opcode == EXPR_LOAD) return is_ruled_out(*logic, value->in[AT_GUARD]);
   if (!depth--) return false;
   switch (value->opcode) {
-  case EXPR_MUL: return vanishes(logic, value->in[0], depth) || vanishes(logic, value->in[1], depth);
+  case EXPR_MUL:
+    return vanishes(logic, value->in[0], depth) || vanishes(logic, value->in[1], depth);
   case EXPR_ADD:
-  case EXPR_SUB: return vanishes(logic, value->in[0], depth) && vanishes(logic, value->in[1], depth);
+  case EXPR_SUB:
+    return vanishes(logic, value->in[0], depth) && vanishes(logic, value->in[1], depth);
   case EXPR_SHL:
   case EXPR_SEXT8:
   case EXPR_SEXT16: return vanishes(logic, value->in[0], depth);

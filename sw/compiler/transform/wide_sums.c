@@ -4,7 +4,8 @@
 #include <sys/param.h>
 
 enum { MAX_ADDENDS = 8, MAX_HIGH_PARTS = 2 * MAX_ADDENDS + 1, HALF_BITS = 16 };
-// Each leaves out at most 2^16. That is a little fewer than fit, since packing rounds their number up.
+// Each leaves out at most 2^16. That is a little fewer than fit, since packing rounds their number
+// up.
 enum { MAX_SPLIT_ADDENDS = 65000 };
 
 typedef struct {
@@ -71,7 +72,8 @@ static bool match(const Nest *nest, WideSum *sum) {
   if (!flatten(sum->high->next, false, MAX_HIGH_PARTS, &parts)) return false;
   for (Expr *after = sum->low->next, *before; after != sum->low; after = before) {
     bool subtracts = after->opcode == EXPR_SUB;
-    if ((!subtracts && after->opcode != EXPR_ADD) || sum->addends.count == MAX_ADDENDS) return false;
+    if ((!subtracts && after->opcode != EXPR_ADD) || sum->addends.count == MAX_ADDENDS)
+      return false;
     bool swaps = !subtracts && !expr_needs(nest, after->in[0], sum->low);
     Addend addend = {after->in[!swaps], subtracts};
     before = after->in[swaps];
@@ -134,7 +136,8 @@ static Expr *change(Rewrite *rewrite, Expr *expr) {
     sum->total = add_up(rewrite, sum, false);
     if (sum->is_split) sum->halves = add_up(rewrite, sum, true);
   }
-  if (expr->opcode != EXPR_LAST || (expr->in[0] != sum->low->next && expr->in[0] != sum->high->next))
+  if (expr->opcode != EXPR_LAST ||
+      (expr->in[0] != sum->low->next && expr->in[0] != sum->high->next))
     return NULL;
   Expr *total = build_last(nest, expr->loop, sum->total),
        *first = rewrite_expr(rewrite, sum->low->in[0]), *low = build(nest, EXPR_ADD, first, total);

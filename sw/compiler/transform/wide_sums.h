@@ -1,4 +1,5 @@
-// wide_sums.h: a 64-bit sum of narrow products loses its carries, so that its trips can be combined.
+// wide_sums.h: a 64-bit sum of narrow products loses its carries, so that its trips can be
+// combined.
 //
 // Small products are summed in one word, behind a guard on the trips. Those of 16-bit numbers get a
 // second sum of their high halves. What that leaves out is then less than a word, and the first sum

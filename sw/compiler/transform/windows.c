@@ -38,7 +38,8 @@ static bool taps_step_by_elements(const Nest *nest, unsigned window, unsigned ch
   unsigned taps = 0;
   EACH_STATEMENT(tap, nest) {
     if (!is_tap(tap, window)) continue;
-    if (tap->in[AT_INDEX] || !term_is(term_stride(tap->term, channels), (int32_t)tap->access->bytes))
+    if (tap->in[AT_INDEX] ||
+        !term_is(term_stride(tap->term, channels), (int32_t)tap->access->bytes))
       return false;
     taps++;
   }
@@ -47,8 +48,9 @@ static bool taps_step_by_elements(const Nest *nest, unsigned window, unsigned ch
 
 static bool is_clipped(Term term) {
   if (term->symbol.definition) return is_clipped(term->symbol.definition);
-  bool clips = term->kind == TERM_OPERATION && term->in_count > 1 && term->in[1]->part_count &&
-               (term->opcode == EXPR_MIN || term->opcode == EXPR_MINU || term->opcode == EXPR_SELECT);
+  bool clips =
+      term->kind == TERM_OPERATION && term->in_count > 1 && term->in[1]->part_count &&
+      (term->opcode == EXPR_MIN || term->opcode == EXPR_MINU || term->opcode == EXPR_SELECT);
   for (unsigned i = 0; term->kind == TERM_SUM && i < term->part_count; i++)
     clips |= is_clipped(term->parts[i].factor);
   return clips;
@@ -65,9 +67,9 @@ static Nest *unrolled(const Nest *nest, unsigned loop, unsigned size) {
 
 static const Nest *settled(const Nest *nest, const Machine *machine) {
   const KeptLoads none = {0};
-  for (const Nest *next;
-       (next = induction_substitute(nest)) || (next = unswitch_entry(nest)) ||
-       (next = hoist_loads(nest, &none)) || (next = hoist_conditional(nest, machine));)
+  for (const Nest *next; (next = induction_substitute(nest)) || (next = unswitch_entry(nest)) ||
+                         (next = hoist_loads(nest, &none)) ||
+                         (next = hoist_conditional(nest, machine));)
     nest = next;
   return nest;
 }

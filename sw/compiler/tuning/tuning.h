@@ -136,7 +136,7 @@ static const unsigned LIKELY_WINDOWS[2][WINDOW_GUESSES] = {{2, 3}, {3, 5}};
 static const unsigned LIKELY_PIXEL_BYTES[WINDOW_GUESSES] = {1, 3}; // of a picture or a spectrum
 
 enum {
-  MIN_WINDOW_TAPS = 4, // streams of one object, for one guard on their hull
+  MIN_WINDOW_TAPS = 4,     // streams of one object, for one guard on their hull
   GUESSED_SHORT_TRIPS = 4, // as of a pixel's channels, a vector's parts or a cubic's taps
   OPERATIONS_PER_EXIT = 4, // what removing one is worth
   MAX_MODE_TESTS = 8,      // that are compared
@@ -194,8 +194,8 @@ enum {
   MAX_OPERATIONS = 1000,         // of a graph
   MAX_UNROLLED_OPERATIONS = 160, // of one that does several trips or rows, beside its row's ends
   MAX_PACKED_EXPRS = 2000,       // of an unrolled kernel, before it is packed
-  MAX_BLOCKED_OPERATIONS = 180, // of one whose sums are packed
-  MIN_THREADED_SUMS = 4,        // fewer leave the cells too little to do while each goes round
+  MAX_BLOCKED_OPERATIONS = 180,  // of one whose sums are packed
+  MIN_THREADED_SUMS = 4,         // fewer leave the cells too little to do while each goes round
   MAX_JAMMED_ROWS = 8,
   MAX_JAMMED_PACKED_ROWS = 12,
   MAX_JAMMED_FLOAT_ROWS = 16, // while they still wait for a recurrence
@@ -214,9 +214,9 @@ enum {
   ASSUMED_RING_BITS = 4,     // a guard asks that a ring of unknown size has 16 entries or more
   MIN_WIDE_INDEX = 65535,    // bytes; an array is unlikely to be as long as such an index reaches
   MAX_PRIVATE_COUNTERS = 4096,
-  MAX_FUSED_CHAIN = 4,       // products that are summed one after another, rather than in a tree
-  MAX_DOT_CHAIN = 8, // likewise, of dot products; each chain takes an addition
-  MAX_LANE_DEPTH = 2, // operations between a load and the factor that takes its place in a word
+  MAX_FUSED_CHAIN = 4, // products that are summed one after another, rather than in a tree
+  MAX_DOT_CHAIN = 8,   // likewise, of dot products; each chain takes an addition
+  MAX_LANE_DEPTH = 2,  // operations between a load and the factor that takes its place in a word
   MAX_CONSTANT_BYTES = 1024, // of a table whose entries unrolling turns into constants
   MAX_OVERLAP_BLOCKS = 64,   // that a wait moves past
 };
