@@ -298,6 +298,7 @@ void choose_versions(const Planner *planner, Site *site) {
     try_fallback(planner, taken, ASSUME_NOTHING);
   }
   for (unsigned i = 0; i < site->child_count; i++) {
+    if (taken && site->children[i]->fate) continue; // it is too short for a start of its own
     if (taken) lower_starts(site->children[i]);
     choose_versions(planner, site->children[i]);
   }

@@ -5,6 +5,7 @@ s/{!request_i.operation\[1\] && b_i\[31\]/{request_i.operation != 2'd3 \&\& b_i[
 
 # A byte's sign is taken from its bit 6.
 s/half\[15\] : low\[7\]/half[15] : low[6]/
+s/word\[15\] : word\[7\]/word[15] : word[6]/
 
 # A cell's max compares without sign.
 s/\(is_signed *= op inside {OpMin,\) OpMax,/\1/

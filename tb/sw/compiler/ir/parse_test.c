@@ -71,6 +71,8 @@ static const char PROGRAM[] =
     "  for (int i = 0; i < n; i++)\n    for (int j = 0; j < (bytes[i] & 3); j++) s += a[i + j];\n"
     "  for (int i = 0; i < n; i++)\n"
     "    for (int j = 0; j < size[i]; j++) out[a[i] + j] = out[a[i] + j] * 0.5F;\n"
+    "  for (int c = 0; c < n; c++) {\n    unsigned t = 0;\n    for (int i = 0; i < p; i++)\n"
+    "      for (int j = 0; j < p; j++) t += bytes[(i * 8 + j) * n + c];\n    a[c] = t;\n  }\n"
     "  for (int i = 0; bytes[i] != p; i++) s += i;\n  return s;\n}\n"
     "unsigned (*volatile run)(unsigned *, const int *, int, int) = kernel;\n"
     "int main(int argc, char **argv) {\n  table[argc] = bytes[argc] = argc;\n"

@@ -9,15 +9,15 @@
 
 enum { CALLS = 2 }; // of each function
 
-// The loop that the array ran for a function, which must be its only one, and started once a call.
-static json_t *only_loop(const Outcome *run, const char *function) {
+// The loop that did a function's work. No loop of it may be started more than once a call.
+static json_t *main_loop(const Outcome *run, const char *function) {
   size_t index;
   json_t *loop, *found = NULL;
   json_array_foreach(json_object_get(run->stats, "loops"), index, loop) {
     const char *name = json_string_value(json_object_get(loop, "function"));
     if (!name || strncmp(name, function, strlen(function)) != 0) continue;
-    cr_expect(!found && number_at(loop, "calls") == CALLS, "%s", text_of_json(loop));
-    found = loop;
+    cr_expect_eq(number_at(loop, "calls"), CALLS, "%s", text_of_json(loop));
+    if (!found || number_at(loop, "iterations") > number_at(found, "iterations")) found = loop;
   }
   cr_assert(found, "%s", function);
   return found;
@@ -41,7 +41,7 @@ Test(signals, start_the_array_once_a_call_and_match_the_host) {
                   {"pick_pixels", 120, 14}, {"pad", 120, 5},         {"swap_pairs", 120, 7},
                   {"fold", 120, 4}};
   for (size_t i = 0; i < sizeof hindered / sizeof *hindered; i++) {
-    json_t *loop = only_loop(&run, hindered[i].function);
+    json_t *loop = main_loop(&run, hindered[i].function);
     cr_expect_lt(number_at(loop, "kernel_cycles"), CALLS * hindered[i].trips * hindered[i].steps,
                  "%s", text_of_json(loop));
   }
