@@ -64,22 +64,25 @@ module trefoil_outside_port
     return access;
   endfunction
 
-  function automatic void next_word(inout access_t access, output logic is_first_of_two);
-    logic [1:0][3:0] bytes = bytes_of_words(access.address[1:0], access.skipped);
+  function automatic void next_word(input access_t whole, output access_t part,
+                                    output logic is_first_of_two);
+    logic [1:0][3:0] bytes = bytes_of_words(whole.address[1:0], whole.skipped);
     logic            is_second = second_q || bytes[0] == '0;
 
     is_first_of_two = !is_second && bytes[1] != '0;
-    access.skipped  = ~bytes[is_second];
-    access.data     = rotated_to(access.data, access.address[1:0]);
-    access.address  = {access.address[31:2] + 30'(is_second), 2'b0};
+    part            = whole;
+    part.skipped    = ~bytes[is_second];
+    part.data       = rotated_to(whole.data, whole.address[1:0]);
+    part.address    = {whole.address[31:2] + 30'(is_second), 2'b0};
   endfunction
 
   always_comb begin
-    access_o   = 'x;
+    automatic access_t whole = 'x;
+    if (asks_o) whole = selected();
+    access_o   = whole;
     has_second = 1'b0;
-    if (asks_o) begin
-      access_o = selected();
-      if (HasUnaligned && access_o.is_packed && !for_core_q) next_word(access_o, has_second);
+    if (HasUnaligned && asks_o && whole.is_packed && !for_core_q) begin
+      next_word(whole, access_o, has_second);
     end
   end
 

@@ -6,7 +6,8 @@ BOARD_SOURCES := $(RTL_SOURCES) $(patsubst %,rtl/boards/trefoil_%.sv,\
   board_pkg serial_receiver serial_transmitter boot_loader call_port board)
 BOARD_PARAMETERS := $(filter-out OutsideMib=%,$(RTL_PARAMETERS))
 BOARD_BUILD      := build/ulx3s
-BOARD_MACHINE    := BUILD=$(BOARD_BUILD) BANK_KIB=32 CODE_KIB=64 OUTSIDE_MIB=0 ZFINX=0 EXTENSIONS=0
+BOARD_FEATURES   := ZFINX=0 EXTENSIONS=0
+BOARD_MACHINE    := BUILD=$(BOARD_BUILD) BANK_KIB=32 CODE_KIB=64 OUTSIDE_MIB=0 $(BOARD_FEATURES)
 
 # $(call elaborate,TOP,PARAMETERS,OPTIONS AND FILES) is the start of a Yosys script. The WebAssembly
 # build has no threads.
@@ -104,3 +105,23 @@ test-netlist: ## run a program on the board's synthesised netlist, and compare w
 	$(MAKE) $(BOARD_MACHINE) $(BOARD_BUILD)/fpga/trefoil.json
 	NETLIST=$(BOARD_BUILD)/fpga/trefoil.json CLOCK_MHZ=$(CLOCK_MHZ) \
 	  $(MAKE) $(BOARD_MACHINE) ONLY=tb/netlist test
+
+PACKED_NETLIST       := $(BUILD)/synth/packed_units.json
+PACKED_UNITS_SOURCES := $(RTL_SOURCES) tb/netlist/packed_units.sv
+
+$(PACKED_NETLIST): $(PACKED_UNITS_SOURCES) $(SYNTH_SCRIPTS)
+	@mkdir -p $(@D)
+	@$(PROGRESS) "  YOSYS $@"
+	@$(SYNTH_TOOL) yosys -q -p "$(call elaborate,packed_units,,$(PACKED_UNITS_SOURCES))" \
+	  -p 'script scripts/synth/ecp5.ys; write_json $@'
+
+# The packed accesses need the whole memory system, which a small board has too.
+.PHONY: test-netlist-packed
+test-netlist-packed: $(PACKED_NETLIST) ## hold the packed operations' netlists to the model and the RTL
+	PACKED_NETLIST=$< $(MAKE) ONLY=tb/netlist test
+	$(MAKE) BOARD_BUILD=build/packed_board BOARD_FEATURES='ZFINX=0 SHAPE=2x2' test-netlist
+
+LINTS += lint-packed-units
+.PHONY: lint-packed-units
+lint-packed-units:
+	$(VERILATOR) --lint-only -Wall -Wno-UNUSEDPARAM --top-module packed_units $(PACKED_UNITS_SOURCES)

@@ -31,10 +31,17 @@ module bank_order_proof
   logic [1:0]  age_q;
   lane_index_t lane_q;
   row_access_t followed_q;  // its banks are those that have yet to serve it
+  route_t      route_q;
   bank_set_t   serving;
   lane_request_t head;
 
-  assign head = u.u_memory.head[lane_q];
+  // The watched bank's part of the request, which may be half of a packed access.
+  row_index_t own_row;
+  logic [3:0] own_bytes;
+  assign own_row = bank_i[0] ? followed_q.row : route_q.even_row;
+  assign own_bytes = followed_q.bytes & lanes_of_side(bank_i[0], route_q.bank[0], route_q.split);
+
+  assign head = u.u_memory.head[bank_i[0]][lane_q];
   assign is_head = u.u_memory.head_slot[lane_q] == u.u_memory.slot - 2'd1 - age_q;
   for (genvar b = 0; b < NumBanks; b++) begin : g_bank
     assign serving[b] = is_head && u.u_memory.served[b][lane_q];
@@ -49,6 +56,7 @@ module bank_order_proof
     if (in_i.step && follow_i && in_i.lane_valid[lane_i]) begin
       {following_q, due_q, age_q, lane_q} <= {1'b1, 1'b0, 2'd0, lane_i};
       followed_q <= u.u_memory.lane_target[lane_i];
+      route_q <= u.u_memory.lane_route[lane_i];
       if (!u.u_memory.lane_target[lane_i].write) followed_q.bytes <= '0;
     end
     if (rst_i) following_q <= 1'b0;
@@ -60,7 +68,7 @@ module bank_order_proof
     is_first = 1'b1;
     overtakes = 1'b0;
     for (int unsigned lane = 0; lane < NumLanes; lane++) begin
-      automatic lane_request_t other = u.u_memory.head[lane];
+      automatic lane_request_t other = u.u_memory.head[bank_i[0]][lane];
       automatic logic commutes = other.row != head.row ||
           ((other.bytes & head.bytes) == '0 && (other.bytes == '0) == (head.bytes == '0));
       automatic logic is_hidden = 1'b0;
@@ -78,7 +86,8 @@ module bank_order_proof
   always_comb if (following_q) begin
     a_queue_keeps_the_request: assert (
         age_q != 2'd3 && u.wanted[age_q][lane_q] == followed_q.banks && (followed_q.banks == '0 ||
-        u.queued[age_q][lane_q][49:0] == followed_q[49:0]));
+        u.queued[age_q][lane_q] == {route_q.split, route_q.bank, followed_q[49:0]} &&
+        u.even_row[age_q][lane_q] == route_q.even_row));
     a_due_follows_age: assert (due_q == (age_q >= (u.had_slack_q ? 2'd2 : 2'd1)));
     a_served_at_most_once: assert (!is_served || followed_q.banks[bank_i]);
     a_served_before_use: assert (!due_q || u.stall || followed_q.banks == '0);
@@ -90,8 +99,8 @@ module bank_order_proof
         (u.bytes[bank_i] == '0) == (head.bytes == '0) && (head.bytes & ~u.bytes[bank_i]) == '0 &&
         only_bytes((u.data[bank_i] ^ head.data) & 32'h01010101, head.bytes) == '0));
     a_head_is_the_request: assert (!is_head || followed_q.banks == '0 || (
-        head.row == followed_q.row && head.bytes == followed_q.bytes &&
-        (head.bytes == '0 || head.data == only_bytes(followed_q.data, followed_q.bytes))));
+        head.row == own_row && head.bytes == own_bytes &&
+        (head.bytes == '0 || head.data == only_bytes(followed_q.data, own_bytes))));
     a_no_other_port_shares_the_bank: assert (!is_served || !u.u_memory.granted.banks[bank_i]);
   end
 endmodule

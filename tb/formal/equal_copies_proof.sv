@@ -2,7 +2,8 @@
 // scatters, colliding indices included, while other ports take the banks at any moment.
 //
 // The proof watches the lowest bit of any one byte, in banks 1 and 5, which hold the same entries
-// with 2, 4 or 8 copies. To stay within the solver's reach, the lanes use only four rows.
+// with 2, 4 or 8 copies. To stay within the solver's reach, the lanes use only four rows, and make
+// no packed access, which cannot reach a table's copies.
 //
 // Uses: tb/formal/watched_memory_pkg.sv tb/formal/watched_memory.sv
 // Contracts: memory_contracts_proof.sv has them
@@ -34,7 +35,7 @@ module equal_copies_proof
   for (genvar lane = 0; lane < NumLanes; lane++) begin : g_lane
     window_t window;
     assign window = in_i.lane_access[lane].address;
-    always_comb assume (u.u_memory.lane_target[lane].row < 4);
+    always_comb assume (u.u_memory.lane_target[lane].row < 4 && !in_i.lane_access[lane].is_packed);
     always_comb if (in_i.lane_access[lane].write && u.u_memory.lane_target[lane].row == 14'(row_q)) begin
       assume (window.is_window && window.copies == copies_q && !window.is_private &&
               !window.switched);
@@ -66,7 +67,8 @@ module equal_copies_proof
 
   for (genvar n = 0; n < NumAges * NumLanes; n++) begin : g_request
     always_comb if (u.started_q && u.wanted[n/NumLanes][n%NumLanes] != '0) begin
-      a_one_of_four_rows: assert (u.queued[n/NumLanes][n%NumLanes].row < 4);
+      a_one_of_four_rows: assert (u.queued[n/NumLanes][n%NumLanes].row < 4 &&
+                                  u.queued[n/NumLanes][n%NumLanes].split == '0);
     end
   end
 

@@ -2,7 +2,7 @@
 // port and the bus do within theirs.
 //
 // Uses: tb/formal/watched_memory_pkg.sv tb/formal/watched_memory.sv
-// Assertions: 69
+// Assertions: 70
 // Engine: induction 2
 // Bug: trefoil_outside_port.sv s/: only_lowest(waiting_q);/: waiting_q;/
 // Bug: trefoil_bus_port.sv s/= !bus_valid_o && memory_asks_i/= memory_asks_i/

@@ -25,21 +25,22 @@ module switches_proof
   bank_index_t bank_q;  // starts at any value and keeps it
   logic        lanes_may, core_may, lanes_may_q, core_may_q, lanes_ask, core_asks;
 
-  function automatic logic may_reach(window_t window, lane_index_t own_lane);
+  function automatic logic may_reach(window_t window, logic is_packed, lane_index_t own_lane);
     logic [5:0] lane = 6'(window.names_lane ? window.lane : own_lane);
     lane_index_t sub_switch = 3'(lane << window.copies >> 3);
 
-    if (!window.is_window) return window[31:28] == RegionSram;
+    if (!window.is_window) return is_packed || window[31:28] == RegionSram;
     return !window.switched || u.u_memory.u_switch_unit.switches_q[sub_switch][bank_q];
   endfunction
 
   always_comb begin
     lanes_may = 1'b0;
     for (int unsigned lane = 0; lane < NumLanes; lane++) begin
-      lanes_may |= in_i.step && in_i.lane_valid[lane] && may_reach(in_i.lane_access[lane].address, 3'(lane));
+      lanes_may |= in_i.step && in_i.lane_valid[lane] &&
+                   may_reach(in_i.lane_access[lane].address, in_i.lane_access[lane].is_packed, 3'(lane));
     end
   end
-  assign core_may = in_i.core_valid && may_reach(in_i.core_access.address, '0);
+  assign core_may = in_i.core_valid && may_reach(in_i.core_access.address, 1'b0, '0);
 
   assign lanes_ask = (u.u_memory.pending[0][bank_q] | u.u_memory.pending[1][bank_q] |
                       u.u_memory.pending[2][bank_q]) != '0;

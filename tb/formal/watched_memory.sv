@@ -16,6 +16,7 @@ module watched_memory
   word_t         data[NumBanks];
   bank_set_t     wanted[NumAges][NumLanes];  // the queues, by age
   lane_request_t queued[NumAges][NumLanes];
+  row_index_t    even_row[NumAges][NumLanes];
 
   access_t     lane_access[NumLanes];
   row_access_t any_row_access[1];
@@ -60,12 +61,14 @@ module watched_memory
 
       assign request = u_memory.u_queues.g_lane[lane].requests[u_memory.slot-2'(age+1)];
       assign queued[age][lane] = request;
+      assign even_row[age][lane] =
+          u_memory.u_queues.g_lane[lane].even_rows[u_memory.slot-2'(age+1)];
       for (genvar b = 0; b < NumBanks; b++) begin : g_bank
         assign wanted[age][lane][b] = u_memory.pending[age][b][lane];
       end
       assign waits[age] = wanted[age][lane] != '0;
       assign said_to_wait[age] = u_memory.waiting[age][lane];
-      assign is_tidy[age] = request.row[13:10] == '0;
+      assign is_tidy[age] = request.row[13:10] == '0 && even_row[age][lane][13:10] == '0;
     end
 
     always_comb if (started_q) begin

@@ -1,4 +1,5 @@
 // The netlist that goes to place and route, booted through its serial pins: `make test-netlist`.
+#include "arch/machine.h"
 #include "netlist.h"
 #include "tb/support/board_rig.h"
 #include <criterion/criterion.h>
@@ -27,8 +28,11 @@ Test(netlist, gives_the_output_and_cycle_count_of_the_rtl) {
   board.reset = netlist_port(&board.netlist, "reset_button_i");
   board.transmit = netlist_port(&board.netlist, "transmit_o");
 
+  Machine machine = machine_built();
   const char *program =
-      compile(WORDS("tb/rtl/boards/programs/lookup.c", "tb/rtl/boards/programs/lookup.loop"));
+      machine_cells_that_do(&machine, OP_LP)
+          ? compile(WORDS("tb/netlist/programs/unaligned.c"))
+          : compile(WORDS("tb/rtl/boards/programs/lookup.c", "tb/rtl/boards/programs/lookup.loop"));
   BoardRig rig = board_rig_open(&board, cycle, (unsigned)lround(strtod(megahertz, NULL)));
   Outcome run = board_rig_run(&rig, program, NULL, NULL);
   cr_assert_eq(run.status, 0, "%s%s", run.out, run.err);

@@ -2,6 +2,7 @@
 #include "formats/loopasm/syntax.h"
 #include "loop_rig.h"
 #include "sim/model/function_unit.h"
+#include "tb/support/edge_words.h"
 #include <criterion/criterion.h>
 
 enum { IMAGE = MAP_SRAM_BASE, REGISTER_A = 1, REGISTER_RESULT = 4, OPERANDS = 3 };
@@ -157,6 +158,70 @@ Test(cell_operations, give_what_the_manual_says) {
       {OP_FDIV, 0, one, three, 0, 0x3eaaaaab},
       {OP_FSQRT, 0, 0, two, 0, 0x3fb504f3},
       {OP_FSQRT, 0, 0, minus | one, 0, no_number},
+      {OP_PADD8, 0, 0xff7f80ff, 0x01018001, 0, 0x00800000},
+      {OP_PADD16, 0, 0x7fffffff, 0x00010001, 0, 0x80000000},
+      {OP_PSUB8, 0, 0x00800100, 0x01010101, 0, 0xff7f00ff},
+      {OP_PSUB16, 0, 0x80000000, 0x00010001, 0, 0x7fffffff},
+      {OP_PADDS8, 0, 0x7f80ff01, 0x01ff0101, 0, 0x7f800002},
+      {OP_PADDS16, 0, 0x7fff8000, 0x0001ffff, 0, 0x7fff8000},
+      {OP_PSUBS8, 0, 0x007f80ff, 0x80ff0180, 0, 0x7f7f807f},
+      {OP_PSUBS16, 0, 0x00008000, 0x80000001, 0, 0x7fff8000},
+      {OP_PADDUS8, 0, 0xff7f8000, 0x01018000, 0, 0xff80ff00},
+      {OP_PADDUS16, 0, 0xffff7fff, 0x00010001, 0, 0xffff8000},
+      {OP_PSUBUS8, 0, 0x0080ff01, 0x0101ff02, 0, 0x007f0000},
+      {OP_PSUBUS16, 0, 0x00008000, 0x00010001, 0, 0x00007fff},
+      {OP_PMIN8, 0, 0x807f00ff, 0x7f80ff00, 0, 0x8080ffff},
+      {OP_PMIN16, 0, 0x80000000, 0x7fffffff, 0, 0x8000ffff},
+      {OP_PMAX8, 0, 0x807f00ff, 0x7f80ff00, 0, 0x7f7f0000},
+      {OP_PMAX16, 0, 0x80000000, 0x7fffffff, 0, 0x7fff0000},
+      {OP_PMINU8, 0, 0x807f00ff, 0x7f80ff00, 0, 0x7f7f0000},
+      {OP_PMINU16, 0, 0x80000000, 0x7fffffff, 0, 0x7fff0000},
+      {OP_PMAXU8, 0, 0x807f00ff, 0x7f80ff00, 0, 0x8080ffff},
+      {OP_PMAXU16, 0, 0x80000000, 0x7fffffff, 0, 0x8000ffff},
+      {OP_PAVGU8, 0, 0xffff0001, 0xfffe0102, 0, 0xffff0102},
+      {OP_PAVGU16, 0, 0xffff0000, 0xfffe0001, 0, 0xffff0001},
+      {OP_PLT8, 0, 0x807f00ff, 0x7f800000, 0, 0xff0000ff},
+      {OP_PLT16, 0, 0x80000000, 0x7fffffff, 0, 0xffff0000},
+      {OP_PLTU8, 0, 0x807f00ff, 0x7f800000, 0, 0x00ff0000},
+      {OP_PLTU16, 0, 0x80000000, 0x7fffffff, 0, 0x0000ffff},
+      {OP_PEQ8, 0, 0x12345678, 0x12345778, 0, 0xffff00ff},
+      {OP_PEQ16, 0, 0x12345678, 0x12345778, 0, 0xffff0000},
+      {OP_PABSDIFFU8, 0, 0x00ff807f, 0xff007f7f, 0, 0xffff0100},
+      {OP_PSHR16, 0, 0, 0x8001ffff, 17, 0x40007fff},
+      {OP_PSRA16, 0, 0, 0x7fff8000, 15, 0x0000ffff},
+      {OP_DOT4, 0, 1, 0x80808080, 0x80808080, 0x10001},
+      {OP_DOT4U, 0, minus_1, minus_1, minus_1, 4 * 255 * 255 - 1},
+      {OP_DOT4SU, 0, 0, 0x000000ff, 0x000000fe, -254},
+      {OP_DOT2, 0, 0, 0x80008000, 0x80008000, lowest},
+      {OP_DOT2U, 0, 0, minus_1, minus_1, 0xfffc0002},
+      {OP_DOT2SU, 0, 2, 0xffff0000, 0xfffe0000, -65532},
+      {OP_MAC8_0, 0, 10, 0x040302ff, 0x80050607, 3},
+      {OP_MAC8_1, 0, 10, 0x040302ff, 0x80050607, 22},
+      {OP_MAC8_2, 0, 10, 0x040302ff, 0x80050607, 25},
+      {OP_MAC8_3, 0, 10, 0x040302ff, 0x80050607, -502},
+      {OP_PMULADD16, 0, 0x0001ffff, 0x0002ffff, 0x0003ffff, 0x00070000},
+      {OP_MULQ, 0, 0, lowest, lowest, lowest},
+      {OP_MULQ, 0, 0, minus_1, 0x40000000, 0}, // a tie goes up
+      {OP_MULQ_SAT, 0, 0, lowest, lowest, highest},
+      {OP_MULQ_SAT, 0, 0, 1, 0x40000000, 1},
+      {OP_SRA_ROUND, 0, 0, -3, 1, minus_1},
+      {OP_SRA_ROUND, 0, 0, highest, 33, 0x40000000},
+      {OP_SRA_AWAY, 0, 0, -3, 1, -2},
+      {OP_SRA_AWAY, 0, 0, lowest, 0, lowest},
+      {OP_SAT_S8, 0, 0, 256, 1, 127},
+      {OP_SAT_S8, 0, 0, -129, 0, -128},
+      {OP_SAT_S16, 0, 0, lowest, 15, -32768},
+      {OP_SAT_S16, 0, 0, 0x8000, 0, 0x7fff},
+      {OP_ADD_SAT, 0, highest, 1, 0, highest},
+      {OP_SUB_SAT, 0, 0, lowest, 0, highest},
+      {OP_SAD4, 0, minus_1, 0x00ff807f, 0xff007f7f, 510},
+      {OP_PERM, 0, 0x33221100, 0x77665544, 07250, 0x77225500},
+      {OP_WIDEN_S, 0, 0x33228100, 0x77665544, 071, 0x0077ff81},
+      {OP_WIDEN_U, 0, 0x33228100, 0x77665544, 071, 0x00770081},
+      {OP_BYTE_S, 0, 0, 0x77865544, 6, 0xffffff86},
+      {OP_NARROW_S16, 0, 0x10000, -3, 1, 0xfffe7fff},
+      {OP_NARROW_S8, 0, 0xfefe0100, 0x0004ffff, 1, 0x02ff807f},
+      {OP_NARROW_U8, 0, 0x02000100, 0x0004ffff, 1, 0x0200ff80},
   };
   for (size_t n = 0; n < sizeof cases / sizeof *cases; n++) {
     if (cell_for(cases[n].op) < 0) continue;
@@ -204,6 +269,21 @@ Test(cell_operations, agree_with_the_model_on_all_edge_values_of_the_operands_th
           cr_assert_fail("%s of %#x, %#x, %#x with aux %u: %#x, but should be %#x",
                          op_info(op)->mnemonic, a, b, c, aux, result, wanted);
       }
+    }
+  }
+}
+
+Test(cell_operations, of_the_extensions_agree_with_the_model_at_the_edges_of_every_lane) {
+  enum { CASES = 1500 };
+  for (Op op = OP_NOP; op < OP_COUNT; op++) {
+    if (!computes(op) || op_extension(op) == EXTENSION_NONE) continue;
+    configure(op, 0);
+    for (int n = 0; n < CASES; n++) {
+      uint32_t a = edge_word(&rig->dice), b = edge_word(&rig->dice), c = edge_word(&rig->dice);
+      uint32_t result = operate(a, b, c), wanted = function_unit(op, a, b, c, 0);
+      if (result != wanted)
+        cr_assert_fail("%s of %#x, %#x, %#x: %#x, but should be %#x", op_info(op)->mnemonic, a, b,
+                       c, result, wanted);
     }
   }
 }

@@ -106,5 +106,5 @@ SUM(window, int8_t, int8_t, int8_t) {
   X(by_rows, 1)                                                                                    \
   X(by_columns, 1)                                                                                 \
   X(mixed_widths, 2)                                                                               \
-  X(backwards, 2) X(complex_product, 2) X(moments, 1) X(wide, 2) X(weights, 1) X(nearest, 1)       \
-      X(window, 1)
+  X(backwards, 2)                                                                                  \
+  X(complex_product, 2) X(moments, 1) X(wide, 2) X(weights, 1) X(nearest, 1) X(window, 1)
