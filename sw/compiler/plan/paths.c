@@ -252,12 +252,20 @@ static Site *estimate_reentry(const Planner *planner, const Site *site, const Co
                           (Paths){.trips_done = site->paths.trips_done, .reentry = reentry});
 }
 
+// A path without one only skips its trip, as a window does beyond a picture's edge. That is rare.
+static bool has_access(const Nest *nest) {
+  EACH_STATEMENT(access, nest) {
+    if (access->uses && (access->opcode == EXPR_LOAD || access->opcode == EXPR_STORE)) return true;
+  }
+  return false;
+}
+
 // The loop's second copy must be small, and the gain must show between rare trips that are near.
 static bool may_reenter(const Planner *planner, const Site *variant) {
   const Version *version = first_to_resume(variant);
   const CommonPath *path = variant->paths.reentry->path;
   return version && !strchr("sz", planner->options->level) && !path->is_short &&
-         path->loop_instructions <= MAX_REENTERED_INSTRUCTIONS &&
+         has_access(version->tree) && path->loop_instructions <= MAX_REENTERED_INSTRUCTIONS &&
          version->min_trips <= MAX_REENTRY_BREAK_EVEN &&
          version->min_trips * path->measured_share < 1;
 }

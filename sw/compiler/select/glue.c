@@ -62,15 +62,14 @@ static Graph copy_of(Arena *arena, const Graph *graph) {
   return copy;
 }
 
-static Term live_in_at(const Glue *glue, const Selection *selection, unsigned crf_register) {
-  const unsigned char *numbers = glue->registers->numbers;
-  return selection
-      ->live_ins[(const unsigned char *)memchr(numbers, (int)crf_register, glue->registers->count) -
-                 numbers];
+static Term live_in_at(const Registers *registers, const Selection *selection, unsigned number) {
+  const unsigned char *found = memchr(registers->numbers, (int)number, registers->count);
+  return selection->live_ins[found - registers->numbers];
 }
 
 // Names variables where the graph named registers. A kernel's inputs come from `piece`.
-static void rename_live_ins(Glue *glue, const Selection *selection, Piece *piece, Graph *graph) {
+static void rename_live_ins(Glue *glue, const Registers *registers, const Selection *selection,
+                            Piece *piece, Graph *graph) {
   if (selection->spilled_count || selection->spilled_results) {
     glue->refusal = "its loops need more inputs than there are registers";
     return;
@@ -78,7 +77,7 @@ static void rename_live_ins(Glue *glue, const Selection *selection, Piece *piece
   for (GraphNode *node = graph->nodes; node < graph->nodes + graph->node_count; node++) {
     for (int input = 0; input < graph_input_count(node); input++) {
       if (node->in[input].kind != OPERAND_LIVE_IN) continue;
-      Term term = live_in_at(glue, selection, node->in[input].value);
+      Term term = live_in_at(registers, selection, node->in[input].value);
       node->in[input].value = piece ? glue_variable_for(glue, piece, term) : term->number;
     }
   }
@@ -116,7 +115,7 @@ static Graph add_kernel(Glue *glue, Piece *piece, const GluedKernel *kernel, con
   if (flat->row_loop)
     set_counter(glue, piece, COUNTER_ROWS, &counters[COUNTER_ROWS],
                 flat->loops[flat->row_loop].trips);
-  rename_live_ins(glue, kernel->selection, piece, &graph);
+  rename_live_ins(glue, glue->registers, kernel->selection, piece, &graph);
   if (!glue->refusal) take_results(glue, kernel, piece + 1, &graph);
   return graph;
 }
@@ -207,12 +206,14 @@ static void order_accesses(const Nest *nest, Selection *selection) {
 static void add_piece(Glue *glue, const Machine *machine, const Piece *piece) {
   Compound *compound = &glue->glued->compound;
   nest_count_uses(piece->nest);
-  Selection selection = select_graph(machine, glue->registers, piece->nest);
+  Registers names = {.count = MAX_GLUE_VARIABLES};
+  for (unsigned n = 0; n < names.count; n++) names.numbers[n] = (unsigned char)n;
+  Selection selection = select_graph(machine, &names, piece->nest);
   Graph *graph = &selection.graph;
   if (!graph->node_count) return;
   graph->repeat = REPEAT_ONCE;
   order_accesses(piece->nest, &selection);
-  rename_live_ins(glue, &selection, NULL, graph);
+  rename_live_ins(glue, &names, &selection, NULL, graph);
   for (unsigned n = 0; n < graph->live_out_count; n++)
     graph->live_outs[n].crf_register = piece->writes[n];
   ARENA_PUSH(piece->nest->arena, compound->parts, compound->part_count, {.graph = *graph});

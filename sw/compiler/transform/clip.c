@@ -18,10 +18,25 @@ typedef struct {
   unsigned count;
 } Windows;
 
-static bool read_window(const Expr *test, bool inside, unsigned loop, Window *window) {
-  if (!expr_has(test, IS_COMPARISON) || test->opcode == EXPR_EQ || test->opcode == EXPR_NE ||
-      test->in[0]->opcode != EXPR_AFFINE || test->in[1]->opcode != EXPR_AFFINE)
+// LLVM turns `y + i - 1 >= 0` into `y + i != 0`, which can only leave out the first trip.
+static bool read_inequality(const Expr *test, bool inside, unsigned loop, Window *window) {
+  Term value = test->in[0]->term, one = term_constant(value->pool, 1);
+  Term first = term_in_trip(value, loop, term_offset(one, -1));
+  int32_t excluded;
+  if (!expr_is_constant(test->in[1], &excluded) || !term_is(term_stride(value, loop), 1) ||
+      first->range.low < excluded || inside != (test->opcode == EXPR_NE))
     return false;
+  *window = (Window){test, inside, term_offset(first, -(int64_t)excluded - 1),
+                     term_constant(value->pool, UINT32_MAX - 1), one};
+  return true;
+}
+
+static bool read_window(const Expr *test, bool inside, unsigned loop, Window *window) {
+  if (!expr_has(test, IS_COMPARISON) || test->in[0]->opcode != EXPR_AFFINE ||
+      test->in[1]->opcode != EXPR_AFFINE)
+    return false;
+  if (test->opcode == EXPR_EQ || test->opcode == EXPR_NE)
+    return read_inequality(test, inside, loop, window);
   bool is_on_right = !term_varies_in(test->in[0]->term, loop);
   Term value = test->in[is_on_right]->term, bound = test->in[!is_on_right]->term;
   Term stride = term_stride(value, loop), zero = term_constant(value->pool, 0);
@@ -112,7 +127,7 @@ static Windows find_windows(const Nest *nest, unsigned loop, bool slide) {
       Window window;
       if (!read_window(test, inside, loop, &window) ||
           slide == (term_is_invariant(window.start) && term_is_invariant(window.most)))
-        break;
+        continue;
       tried++;
       if (!idles_outside(nest, loop, &window)) continue;
       windows.items[windows.count++] = window;
