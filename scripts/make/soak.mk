@@ -25,8 +25,9 @@ soak_loops = seq $(SOAK_PARTS) | xargs -P $(SOAK_PARTS) -I {} \
 soak-runner: all
 	$(MAKE) ONLY=tb/sw/compiler/random_loops $(BUILD)/obj/tests $(BUILD)/obj/trefoil
 
+# Narrow loops take twice as long to compile, and have a run of their own.
 soak-loops: soak-runner
-	$(call soak_loops,$(SOAK_LOOPS))
+	$(call soak_loops,$(SOAK_LOOPS),NARROW_PERIOD=16)
 
 # Loops over 8- and 16-bit data alone: on this machine, and a tenth as many on each of lesser.mk.
 #   make soak-narrow SOAK_NARROW_LOOPS=4000 SOAK_MACHINES='none no-dot'
