@@ -11,8 +11,7 @@ package trefoil_extensions_pkg;
     OpPavgu8, OpPavgu16, OpPlt8, OpPlt16, OpPltu8, OpPltu16, OpPeq8, OpPeq16,
     OpPabsdiffu8, OpPshr16, OpPsra16,
 
-    OpDot4 = 160, OpDot4u, OpDot4su, OpDot2, OpDot2u, OpDot2su,
-    OpMac80, OpMac81, OpMac82, OpMac83, OpPmuladd16,
+    OpDot4 = 160, OpDot4u, OpDot4su, OpDot2, OpDot2u, OpDot2su, OpPmuladd16,
     OpMulq, OpMulqSat, OpSraRound, OpSraAway, OpSatS8, OpSatS16, OpAddSat, OpSubSat,
     OpSad4,
     OpPerm, OpWidenS, OpWidenU, OpByteS, OpNarrowS16, OpNarrowS8, OpNarrowU8,

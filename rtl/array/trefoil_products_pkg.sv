@@ -16,26 +16,21 @@ package trefoil_products_pkg;
     logic       each_half;       // or those products side by side
     logic       saturates;
     logic       of_bytes, b_is_signed, c_is_signed;
-    logic [3:0] leaves_out;      // bit n: the product of bytes n; 0 and 2 stand for halves too
   } product_control_t;
 
   function automatic product_control_t product_control_of(code_t code);
     product_control_t control = '0;
-    logic             is_one_byte = code >= OpMac80 && code <= OpMac83;
 
     control.lower       = code == code_t'(OpMuladd);
     control.upper       = code inside {code_t'(OpMulh), code_t'(OpMulhu)};
     control.fraction    = code inside {OpMulq, OpMulqSat};
-    control.dots        = code >= OpDot4 && code <= OpMac83;
+    control.dots        = code >= OpDot4 && code <= OpDot2su;
     control.each_half   = code == OpPmuladd16;
     control.adds        = control.lower || control.dots || control.each_half;
     control.saturates   = code == OpMulqSat;
-    control.of_bytes    = code inside {OpDot4, OpDot4u, OpDot4su} || is_one_byte;
-    control.c_is_signed = code inside {code_t'(OpMulh), OpDot4, OpDot2} || control.fraction ||
-                          is_one_byte;
+    control.of_bytes    = code inside {OpDot4, OpDot4u, OpDot4su};
+    control.c_is_signed = code inside {code_t'(OpMulh), OpDot4, OpDot2} || control.fraction;
     control.b_is_signed = control.c_is_signed || code inside {OpDot4su, OpDot2su};
-    if (control.dots && !control.of_bytes) control.leaves_out = 4'b1010;
-    if (is_one_byte) control.leaves_out = ~(4'b1 << (code - OpMac80));
     return control;
   endfunction
 
@@ -61,7 +56,7 @@ package trefoil_products_pkg;
     for (int n = 0; n < 4; n++) begin
       factor_t x = factor(control.of_bytes, control.dots, b, control.b_is_signed, n, n >= 2);
       factor_t y = factor(control.of_bytes, control.dots, c, control.c_is_signed, n, n == 1 || n == 2);
-      if (control.leaves_out[n]) x = '0;
+      if (control.dots && !control.of_bytes && n % 2 == 1) x = '0;
       parts[n] = 34'(x) * 34'(y);
     end
     middle = 35'(parts[1]) + 35'(parts[3]);

@@ -35,6 +35,10 @@ $(BUILD)/synth/statistics.txt: $(RTL_SOURCES) $(SYNTH_SCRIPTS) $(MACHINE_STAMP)
 	  -p 'setattr -mod -unset keep_hierarchy $(MERGED_MODULES); script scripts/synth/ecp5.ys' \
 	  -p 'tee -q -o $@ stat'
 
+.PHONY: synth-features
+synth-features: ## report the LUTs that each packed feature adds to a cell
+	@scripts/synth/features.sh $(RTL_SOURCES)
+
 fpga: ## build a bitstream for the ULX3S, and the trefoil command that goes with it
 	$(MAKE) $(BOARD_MACHINE) all bitstream
 

@@ -3,7 +3,7 @@
 #   scripts/synth/report.sh STATISTICS
 # LUTs are counted as nextpnr does: a carry cell takes 2 and a 16x4 RAM takes 6.
 set -eu
-awk -v cell_budget=2300 -v float_budget=1850 -v divider_budget=2450 '
+awk -v cell_budget=2300 -v float_budget=1850 -v divider_budget=2450 -v packed_budget=2100 '
   function row(name, copies) {
     return sprintf("%-30s %6s %7d %10d %10d %5d", name, copies, used[name, "lut"],
                    used[name, "flop"], used[name, "ram"], used[name, "dsp"])
@@ -12,7 +12,8 @@ awk -v cell_budget=2300 -v float_budget=1850 -v divider_budget=2450 '
     used[module, kind] += n
     used["total", kind] += n
     if (module ~ /^trefoil_(cell_float|cell_divider|core_floats)$/) used["floating point", kind] += n
-    else if (module ~ /^trefoil_cell/) used["all the cells, without floats", kind] += n
+    else if (module ~ /^trefoil_cell_(packed|products)$/) used["packed units", kind] += n
+    else if (module ~ /^trefoil_cell/) used["the rest of the cells", kind] += n
   }
   function judge(what, name, copies, budget) {
     if (!copies) return
@@ -33,10 +34,12 @@ awk -v cell_budget=2300 -v float_budget=1850 -v divider_budget=2450 '
     fflush()
     for (module in copies) print row(module, copies[module]) | "sort"
     close("sort")
-    print row("all the cells, without floats", copies["trefoil_cell"])
     print row("floating point", "")
+    print row("packed units", "")
+    print row("the rest of the cells", copies["trefoil_cell"])
     print row("total", "")
-    judge("A cell without floats", "all the cells, without floats", copies["trefoil_cell"], cell_budget)
+    judge("A plain cell", "the rest of the cells", copies["trefoil_cell"], cell_budget)
+    judge("A pair of packed units", "packed units", copies["trefoil_cell_packed"], packed_budget)
     judge("A float unit", "trefoil_cell_float", copies["trefoil_cell_float"], float_budget)
     judge("A divider", "trefoil_cell_divider", copies["trefoil_cell_divider"], divider_budget)
     exit over

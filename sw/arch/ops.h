@@ -154,27 +154,23 @@ enum { OPS_FIRST_GROUP = 60, OPS_OPCODES = 64, OPS_SUB_OPCODES = 32 };
   X(DOT2,       "dot2",       61,  3, MUL,   2, READS_ABC, "dot") \
   X(DOT2U,      "dot2u",      61,  4, MUL,   2, READS_ABC, "dot") \
   X(DOT2SU,     "dot2su",     61,  5, MUL,   2, READS_ABC, "dot") \
-  X(MAC8_0,     "mac8.0",     61,  6, MUL,   2, READS_ABC, "dot") \
-  X(MAC8_1,     "mac8.1",     61,  7, MUL,   2, READS_ABC, "dot") \
-  X(MAC8_2,     "mac8.2",     61,  8, MUL,   2, READS_ABC, "dot") \
-  X(MAC8_3,     "mac8.3",     61,  9, MUL,   2, READS_ABC, "dot") \
-  X(PMULADD16,  "pmuladd16",  61, 10, MUL,   2, READS_ABC, "dot") \
-  X(MULQ,       "mulq",       61, 11, MUL,   2, READS_BC,  "saturate") \
-  X(MULQ_SAT,   "mulq.sat",   61, 12, MUL,   2, READS_BC,  "saturate") \
-  X(SRA_ROUND,  "sra.round",  61, 13, ALU,   1, READS_BC,  "saturate") \
-  X(SRA_AWAY,   "sra.away",   61, 14, ALU,   1, READS_BC,  "saturate") \
-  X(SAT_S8,     "sat.s8",     61, 15, ALU,   1, READS_BC,  "saturate") \
-  X(SAT_S16,    "sat.s16",    61, 16, ALU,   1, READS_BC,  "saturate") \
-  X(ADD_SAT,    "add.sat",    61, 17, ALU,   1, READS_AB,  "saturate") \
-  X(SUB_SAT,    "sub.sat",    61, 18, ALU,   1, READS_AB,  "saturate") \
-  X(SAD4,       "sad4",       61, 19, ALU,   1, READS_ABC, "sad") \
-  X(PERM,       "perm",       61, 20, ALU,   1, READS_ABC, "shuffle") \
-  X(WIDEN_S,    "widen.s",    61, 21, ALU,   1, READS_ABC, "shuffle") \
-  X(WIDEN_U,    "widen.u",    61, 22, ALU,   1, READS_ABC, "shuffle") \
-  X(BYTE_S,     "byte.s",     61, 23, ALU,   1, READS_BC,  "shuffle") \
-  X(NARROW_S16, "narrow.s16", 61, 24, ALU,   1, READS_ABC, "shuffle") \
-  X(NARROW_S8,  "narrow.s8",  61, 25, ALU,   1, READS_ABC, "shuffle") \
-  X(NARROW_U8,  "narrow.u8",  61, 26, ALU,   1, READS_ABC, "shuffle") \
+  X(PMULADD16,  "pmuladd16",  61,  6, MUL,   2, READS_ABC, "dot") \
+  X(MULQ,       "mulq",       61,  7, MUL,   2, READS_BC,  "saturate") \
+  X(MULQ_SAT,   "mulq.sat",   61,  8, MUL,   2, READS_BC,  "saturate") \
+  X(SRA_ROUND,  "sra.round",  61,  9, ALU,   1, READS_BC,  "saturate") \
+  X(SRA_AWAY,   "sra.away",   61, 10, ALU,   1, READS_BC,  "saturate") \
+  X(SAT_S8,     "sat.s8",     61, 11, ALU,   1, READS_BC,  "saturate") \
+  X(SAT_S16,    "sat.s16",    61, 12, ALU,   1, READS_BC,  "saturate") \
+  X(ADD_SAT,    "add.sat",    61, 13, ALU,   1, READS_AB,  "saturate") \
+  X(SUB_SAT,    "sub.sat",    61, 14, ALU,   1, READS_AB,  "saturate") \
+  X(SAD4,       "sad4",       61, 15, ALU,   1, READS_ABC, "sad") \
+  X(PERM,       "perm",       61, 16, ALU,   1, READS_ABC, "shuffle") \
+  X(WIDEN_S,    "widen.s",    61, 17, ALU,   1, READS_ABC, "shuffle") \
+  X(WIDEN_U,    "widen.u",    61, 18, ALU,   1, READS_ABC, "shuffle") \
+  X(BYTE_S,     "byte.s",     61, 19, ALU,   1, READS_BC,  "shuffle") \
+  X(NARROW_S16, "narrow.s16", 61, 20, ALU,   1, READS_ABC, "shuffle") \
+  X(NARROW_S8,  "narrow.s8",  61, 21, ALU,   1, READS_ABC, "shuffle") \
+  X(NARROW_U8,  "narrow.u8",  61, 22, ALU,   1, READS_ABC, "shuffle") \
   X(LP,         "lp",         61, 30, LOAD,  3, READS_AB,  "unaligned") \
   X(SP,         "sp",         61, 31, STORE, 1, READS_ABC, "unaligned") \
   X(LP_STEP,    "lp.step",    63,  0, LOAD,  3, READS_AB,  "unaligned") \

@@ -112,10 +112,6 @@ uint32_t packed_compute(Op op, uint32_t a, uint32_t b, uint32_t c) {
   case OP_DOT2: return a + dot(s16, s16, b, c);
   case OP_DOT2U: return a + dot(u16, u16, b, c);
   case OP_DOT2SU: return a + dot(s16, u16, b, c);
-  case OP_MAC8_0:
-  case OP_MAC8_1:
-  case OP_MAC8_2:
-  case OP_MAC8_3: return a + product(s8, s8, b, c, op - OP_MAC8_0);
   case OP_PMULADD16: return multiply_add_halves(a, b, c);
 
   case OP_MULQ: return (uint32_t)multiply_q31(b, c);

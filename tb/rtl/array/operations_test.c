@@ -195,10 +195,6 @@ Test(cell_operations, give_what_the_manual_says) {
       {OP_DOT2, 0, 0, 0x80008000, 0x80008000, lowest},
       {OP_DOT2U, 0, 0, minus_1, minus_1, 0xfffc0002},
       {OP_DOT2SU, 0, 2, 0xffff0000, 0xfffe0000, -65532},
-      {OP_MAC8_0, 0, 10, 0x040302ff, 0x80050607, 3},
-      {OP_MAC8_1, 0, 10, 0x040302ff, 0x80050607, 22},
-      {OP_MAC8_2, 0, 10, 0x040302ff, 0x80050607, 25},
-      {OP_MAC8_3, 0, 10, 0x040302ff, 0x80050607, -502},
       {OP_PMULADD16, 0, 0x0001ffff, 0x0002ffff, 0x0003ffff, 0x00070000},
       {OP_MULQ, 0, 0, lowest, lowest, lowest},
       {OP_MULQ, 0, 0, minus_1, 0x40000000, 0}, // a tie goes up
