@@ -4,19 +4,21 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { BUCKETS = 512, MAX_SIZE = 1 << 20, KIND_SHIFT = 60 };
+enum { FIRST_BUCKETS = 128, MAX_SIZE = 1 << 20, KIND_SHIFT = 60 };
 enum { MAX_PRODUCT_PARTS = 16, MAX_DEGREE = 4 }; // beyond these, a factor stays in its brackets
 
 struct TermPool {
   Arena *arena;
   Term *symbols;
   unsigned symbol_count;
-  Term buckets[BUCKETS];
+  Term *buckets;
+  size_t bucket_count, count; // the former is a power of two
 };
 
 TermPool *term_pool_create(Arena *arena) {
   TermPool *pool = ARENA_NEW(arena, TermPool, 1);
-  pool->arena = arena;
+  *pool = (TermPool){arena, .buckets = ARENA_NEW(arena, Term, FIRST_BUCKETS),
+                     .bucket_count = FIRST_BUCKETS};
   return pool;
 }
 
@@ -97,11 +99,33 @@ static void *copy_of(Arena *arena, const void *items, size_t bytes) {
 
 static Term sum_of(TermPool *pool, const TermPart *parts, unsigned count, uint32_t constant);
 
+static Term *bucket_of(const TermPool *pool, uint64_t key) {
+  return &pool->buckets[mix(0, key) & (pool->bucket_count - 1)];
+}
+
+static void insert(TermPool *pool, struct TermNode *node) {
+  Term *bucket = bucket_of(pool, node->key);
+  node->same_hash = *bucket;
+  *bucket = node;
+}
+
+static void double_buckets(TermPool *pool) {
+  const Term *old = pool->buckets, *end = old + pool->bucket_count;
+  pool->bucket_count *= 2;
+  pool->buckets = ARENA_NEW(pool->arena, Term, pool->bucket_count);
+  for (; old < end; old++) {
+    for (Term node = *old, next; node; node = next) {
+      next = node->same_hash;
+      insert(pool, (struct TermNode *)node);
+    }
+  }
+}
+
 static Term intern(TermPool *pool, struct TermNode node) {
   node.key = key_of(&node);
-  Term *bucket = &pool->buckets[mix(0, node.key) % BUCKETS];
-  for (Term known = *bucket; known; known = known->same_hash)
+  for (Term known = *bucket_of(pool, node.key); known; known = known->same_hash)
     if (are_equal(known, &node)) return known;
+  if (++pool->count > pool->bucket_count) double_buckets(pool);
 
   struct TermNode *added = copy_of(pool->arena, &node, sizeof node);
   added->pool = pool;
@@ -115,8 +139,7 @@ static Term intern(TermPool *pool, struct TermNode node) {
   if (node.kind != TERM_SUM) added->part_count = 1;
   added->parts = copy_of(pool->arena, node.kind == TERM_SUM ? node.parts : &itself,
                          added->part_count * sizeof itself);
-  added->same_hash = *bucket;
-  *bucket = added;
+  insert(pool, added);
   added->variable = node.constant ? sum_of(pool, node.parts, node.part_count, 0) : added;
   return added;
 }

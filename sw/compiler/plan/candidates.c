@@ -55,7 +55,39 @@ static void choose_slack(const Planner *planner, const Version *version, Candida
   if (is_sparse || prompt.mapping.ii < ii) *candidate = prompt;
 }
 
-static Refusal add_unrolled(Trace trace, Version *version, unsigned limit) {
+static void reduce_to_sketch(Arena *arena, Candidate *candidate) {
+  Nest model = *candidate->kernel;
+  model.arena = arena;
+  candidate->kernel = nest_create_like(&model);
+  Selection *selection = &candidate->selection;
+  selection->graph.nodes = NULL;
+  selection->graph.live_outs = NULL;
+  selection->graph.orders = NULL;
+  selection->spilled = NULL;
+  selection->node_of = NULL;
+}
+
+void candidates_choose(const Machine *machine, Version *version, Candidate *candidate) {
+  Making making = candidate->making;
+  version->chosen = candidate;
+  if (!making.flat) return;
+  const Nest *kernel = unroll(making.flat, making.unroll), *next = NULL;
+  if (making.packs)
+    next = pack_kernel(machine, kernel);
+  else if (version->recipe.coalesces)
+    next = coalesce_accesses(kernel);
+  if (next) kernel = next;
+  if (making.thread_steps) kernel = thread_sums(kernel, making.thread_steps);
+  Graph sketch = candidate->selection.graph;
+  candidate->kernel = kernel;
+  candidate->selection = select_graph(machine, version->site->registers, kernel);
+  orders_add(&candidate->selection, kernel);
+  candidate->selection.graph.row_iterations = sketch.row_iterations;
+  candidate->selection.graph.slack = sketch.slack;
+  candidate->making = (Making){0};
+}
+
+static Refusal add_unrolled(Trace trace, Version *version, Making making, unsigned limit) {
   const Planner *planner = trace.planner;
   unsigned factor = trace.nest->unroll;
   Candidate candidate = {trace.nest, .selection = select_graph(
@@ -71,6 +103,8 @@ static Refusal add_unrolled(Trace trace, Version *version, unsigned limit) {
   choose_slack(planner, version, &candidate);
   if (!candidates_guards_can_hold(version, &candidate.mapping, factor))
     return (Refusal){"a row would begin before the one that it depends on had ended"};
+  candidate.making = making;
+  reduce_to_sketch(planner->arena, &candidate);
   ARENA_PUSH(planner->arena, version->candidates, version->candidate_count, candidate);
   return (Refusal){0};
 }
@@ -79,29 +113,50 @@ static Candidate *latest(const Version *version) {
   return &version->candidates[version->candidate_count - 1];
 }
 
+static const Refusal TOO_LARGE = {"it has too many operations"};
+
 // Where the cells set the pace, sums may take nearly the whole interval, and fewer operations.
-static Refusal add_threaded(Trace trace, Version *version, unsigned limit) {
+static Refusal add_threaded(Trace trace, Version *version, Making making, unsigned limit) {
   unsigned sums = 0;
   EACH_EXPR(phi, trace.nest) sums += phi->opcode == EXPR_PHI && phi->uses;
-  if (sums < MIN_THREADED_SUMS) return add_unrolled(trace, version, limit);
-  Refusal refusal = add_unrolled(trace, version, limit + sums);
+  if (sums < MIN_THREADED_SUMS) return add_unrolled(trace, version, making, limit);
+  Refusal refusal = add_unrolled(trace, version, making, limit + sums);
   if (refusal.reason) return refusal;
   Candidate plain = *latest(version);
+  making.thread_steps = plain.mapping.ii - 1;
   bool is_threaded =
-      trace_after(&trace, PASS_THREAD_SUMS, thread_sums(trace.nest, plain.mapping.ii - 1)) &&
-      !add_unrolled(trace, version, limit).reason;
+      trace_after(&trace, PASS_THREAD_SUMS, thread_sums(trace.nest, making.thread_steps)) &&
+      !add_unrolled(trace, version, making, limit).reason;
   bool fits = plain.selection.graph.node_count <= limit;
   if (is_threaded && (!fits || latest(version)->price < plain.price))
     latest(version)[-1] = *latest(version);
   version->candidate_count -= is_threaded || !fits;
-  return (Refusal){is_threaded || fits ? NULL : "it has too many operations"};
+  return is_threaded || fits ? (Refusal){0} : TOO_LARGE;
 }
 
-static Refusal add_candidate(Trace trace, Version *version, unsigned factor, unsigned limit) {
-  if (!trace_after(&trace, PASS_UNROLL, unroll(trace.nest, factor))) return trace.refusal;
-  trace_after(&trace, PASS_COALESCE,
-              version->recipe.coalesces ? coalesce_accesses(trace.nest) : NULL);
-  return (factor > 2 ? add_threaded : add_unrolled)(trace, version, limit);
+// The trace's nest has been unrolled.
+static Refusal add_made(Trace trace, Version *version, Making making, unsigned limit) {
+  if (!making.packs) {
+    trace_after(&trace, PASS_COALESCE,
+                version->recipe.coalesces ? coalesce_accesses(trace.nest) : NULL);
+    return (making.unroll > 2 ? add_threaded : add_unrolled)(trace, version, making, limit);
+  }
+  if (trace.nest->expr_count > MAX_PACKED_EXPRS) return TOO_LARGE;
+  if (trace_after(&trace, PASS_PACK, pack_kernel(trace.planner->machine, trace.nest)))
+    return add_threaded(trace, version, making, limit);
+  return trace.refusal.reason ? trace.refusal : (Refusal){"it has nothing to pack"};
+}
+
+static Refusal add_candidate(Trace trace, Version *version, Making making, unsigned limit) {
+  Arena scratch = {0};
+  Nest flat = *trace.nest;
+  flat.arena = &scratch;
+  making.flat = trace.nest;
+  Refusal refusal = trace_after(&trace, PASS_UNROLL, unroll(&flat, making.unroll))
+                        ? add_made(trace, version, making, limit)
+                        : trace.refusal;
+  arena_free(&scratch);
+  return refusal;
 }
 
 static unsigned max_unrolling(const Version *version) {
@@ -136,13 +191,9 @@ static bool add_packings(Trace trace, Version *version, unsigned limit) {
   if (has_sums && limit < MAX_BLOCKED_OPERATIONS) limit = MAX_BLOCKED_OPERATIONS;
   for (unsigned wanted = 1, factor = 0; factor < most;
        wanted += has_sums && wanted > 4 ? 4 : wanted) {
-    Trace packed = trace;
     factor = wanted < most ? wanted : most;
-    if (!trace_after(&packed, PASS_UNROLL, unroll(trace.nest, factor)) ||
-        packed.nest->expr_count > MAX_PACKED_EXPRS)
-      break;
-    bool fits = trace_after(&packed, PASS_PACK, pack_kernel(planner->machine, packed.nest)) &&
-                !add_threaded(packed, version, limit).reason;
+    Making making = {.unroll = factor, .packs = true};
+    bool fits = !add_candidate(trace, version, making, limit).reason;
     if (!fits && factor >= 4) break;
     if (fits && !has_sums && latest(version)->selection.graph.node_count > limit * 2 / 3) break;
   }
@@ -163,10 +214,10 @@ static void discourage_multiple(const Version *version, const Candidate *first) 
 static Refusal add_unrollings(Trace trace, Version *version) {
   static const unsigned factors[] = {2, 3, 4, 5, 6, 8, 12, 16};
   unsigned limit = MAX_UNROLLED_OPERATIONS, first = version->candidate_count;
-  Refusal refusal = trace.refusal.reason ? trace.refusal : add_candidate(trace, version, 1, limit);
+  Refusal refusal = trace.refusal.reason ? trace.refusal : add_candidate(trace, version, (Making){.unroll = 1}, limit);
   for (size_t i = 0; !refusal.reason && i < sizeof factors / sizeof *factors; i++) {
     if (factors[i] > max_unrolling(version) ||
-        add_candidate(trace, version, factors[i], limit).reason)
+        add_candidate(trace, version, (Making){.unroll = factors[i]}, limit).reason)
       break;
     discourage_multiple(version, version->candidates + first);
     if (!i && trace.nest->row_loop) limit += work_of_row(version);
@@ -195,7 +246,7 @@ static void add_reloading(Trace flat, Version *version, const Candidate *plain) 
   bool is_crowded = mapping->bounds.kind == BOUND_CELLS || mapping->ii > mapping->bounds.mii;
   if (trace_after(&flat, PASS_RELOAD,
                   version->tree->floats && is_crowded ? reload_held_values(flat.nest) : NULL))
-    add_candidate(flat, version, 1, MAX_UNROLLED_OPERATIONS);
+    add_candidate(flat, version, (Making){.unroll = 1}, MAX_UNROLLED_OPERATIONS);
 }
 
 // Once sums are packed, scalar ones stand no chance. Returns whether there are any.
@@ -266,7 +317,7 @@ void candidates_enumerate(Trace *trace, Version *version) {
   if (waits && trace_after(&plain, PASS_SPLIT_CARRY, split_carry(plain.nest)))
     add_unrollings(plain, version);
   if (waits || nest_runs_once(version->tree)) add_shorter_carries(*trace, version);
-  version->chosen = cheapest(version, false);
+  candidates_choose(trace->planner->machine, version, cheapest(version, false));
 }
 
 // The longest interval at which the candidate would still beat `best`; 0 for any.
@@ -292,7 +343,8 @@ MapperOptions candidates_mapper_options(const Planner *planner, const Version *v
                          .iterations = cost_typical_iterations(version, candidate)};
 }
 
-static const char *map(const Planner *planner, const Version *version, Candidate *candidate) {
+static const char *map(const Planner *planner, Version *version, Candidate *candidate) {
+  candidates_choose(planner->machine, version, candidate);
   MapperOptions options = candidates_mapper_options(planner, version, candidate);
   options.max_ii = useful_ii(planner, version, candidate, cheapest(version, true));
   const char *failure =

@@ -7,6 +7,9 @@
 void candidates_enumerate(Trace *trace, Version *version);
 Refusal candidates_map(const Planner *planner, Version *version);
 
+// Makes it whole, and the version's chosen one.
+void candidates_choose(const Machine *machine, Version *version, Candidate *candidate);
+
 MapperOptions candidates_mapper_options(const Planner *planner, const Version *version,
                                         const Candidate *candidate);
 

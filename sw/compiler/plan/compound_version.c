@@ -158,7 +158,8 @@ static Refusal glue_chosen(const Planner *planner, const Site *site, CompoundPla
   const Outline *outline = plan->outline;
   GluedKernel *kernels = ARENA_NEW(planner->arena, GluedKernel, outline->inner_count);
   for (unsigned n = 0; n < outline->inner_count; n++) {
-    const Version *kernel = plan->kernels[n];
+    Version *kernel = plan->kernels[n];
+    candidates_choose(planner->machine, kernel, kernel->chosen);
     kernels[n] = (GluedKernel){kernel->tree, kernel->chosen->kernel, &kernel->chosen->selection,
                                candidates_mapper_options(planner, kernel, kernel->chosen)};
     kernels[n].options.max_ii = kernel->chosen->mapping.ii + 1 + kernel->chosen->mapping.ii / 4;

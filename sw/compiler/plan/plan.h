@@ -43,6 +43,16 @@ typedef struct {
   unsigned blocked_loop, blocked_rows; // of ORDER_BLOCKED
 } CompoundShape;
 
+// How a candidate's kernel is made of a flat one.
+typedef struct {
+  const Nest *flat;
+  unsigned unroll;
+  bool packs;
+  unsigned thread_steps; // that a threaded sum may take; 0 if none is threaded
+} Making;
+
+// Most are never mapped, so they keep only a sketch: a kernel without expressions, and a selection
+// with only its counts. candidates_choose() makes one whole.
 typedef struct {
   const Nest *kernel; // NULL once it has failed to map
   Selection selection;
@@ -50,6 +60,7 @@ typedef struct {
   bool is_mapped;
   double fixed_cycles, iteration_cycles; // of a start, and of each iteration in it
   double price;                          // typical cycles, with a charge for its size
+  Making making;                         // `flat` is NULL once it is whole
 } Candidate;
 
 typedef struct {
