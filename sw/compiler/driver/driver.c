@@ -6,6 +6,7 @@
 #include "support/file.h"
 #include "support/text.h"
 #include <errno.h>
+#include <malloc.h>
 #include <stdarg.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -165,6 +166,8 @@ bool driver_run(Driver *driver) {
   if (job->stage == STAGE_INSPECT) return front_end_inspect(driver);
   if (job->stage != STAGE_PROGRAM || job->offload.print_after) return build(driver);
 
+  // Scratch arenas come and go, and their pages would be returned and cleared again each time.
+  mallopt(M_TRIM_THRESHOLD, INT32_MAX);
   driver->ticker = ARENA_NEW(driver->arena, Ticker, 1);
   ticker_open(driver->ticker, driver->diagnostics, job->verbose);
   bool built = build(driver);

@@ -214,7 +214,9 @@ static void discourage_multiple(const Version *version, const Candidate *first) 
 static Refusal add_unrollings(Trace trace, Version *version) {
   static const unsigned factors[] = {2, 3, 4, 5, 6, 8, 12, 16};
   unsigned limit = MAX_UNROLLED_OPERATIONS, first = version->candidate_count;
-  Refusal refusal = trace.refusal.reason ? trace.refusal : add_candidate(trace, version, (Making){.unroll = 1}, limit);
+  Refusal refusal = trace.refusal.reason
+                        ? trace.refusal
+                        : add_candidate(trace, version, (Making){.unroll = 1}, limit);
   for (size_t i = 0; !refusal.reason && i < sizeof factors / sizeof *factors; i++) {
     if (factors[i] > max_unrolling(version) ||
         add_candidate(trace, version, (Making){.unroll = factors[i]}, limit).reason)

@@ -158,22 +158,32 @@ static Nest *repeat_guard(const Nest *nest, const Tests *tests) {
   return NULL;
 }
 
+static unsigned work_given(const Nest *nest, Term fact) {
+  Arena scratch = {0};
+  Nest trial = *nest;
+  trial.arena = &scratch;
+  unsigned work = work_in(specialise(&trial, fact));
+  arena_free(&scratch);
+  return work;
+}
+
 Nest *unswitch_mode(const Nest *nest, bool side) {
   Tests tests = {0};
   EACH_EXPR(expr, nest) {
     if (expr->uses && expr->type == TYPE_I1 && expr_is_invariant(expr))
       add_tests(&tests, expr->term);
   }
-  Nest *best = repeat_guard(nest, &tests);
-  if (best) return unswitch_mode(best, side);
+  Nest *repeated = repeat_guard(nest, &tests);
+  if (repeated) return unswitch_mode(repeated, side);
+  Term best = NULL;
   unsigned least = UINT32_MAX;
   double useful = MODE_WORK_LEFT * work_in(nest);
   for (unsigned i = 0; i < tests.count; i++) {
-    Nest *sides[] = {specialise(nest, term_not(tests.items[i])), specialise(nest, tests.items[i])};
-    unsigned one = work_in(sides[0]), other = work_in(sides[1]);
+    Term sides[] = {term_not(tests.items[i]), tests.items[i]};
+    unsigned one = work_given(nest, sides[0]), other = work_given(nest, sides[1]);
     if ((one > useful && other > useful) || one + other >= least) continue;
     least = one + other;
     best = sides[side];
   }
-  return best;
+  return best ? specialise(nest, best) : NULL;
 }
