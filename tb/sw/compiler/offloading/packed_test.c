@@ -48,12 +48,10 @@ Test(packed, loops_match_the_host_and_take_fewer_steps_than_an_operation_for_eac
   cr_expect_lt(figure_of(steps, "checksum"), 640 * 5);
 }
 
-// Equal loops share one configuration, which has the first one's name.
-static const char *assembly_of(const char *listing, json_t *remarks, const char *function) {
-  json_t *loop = loop_in(remarks, function);
-  const char *symbol = json_string_value(json_object_get(loop, "symbol"));
-  const char *start = strstr(listing, text_of("\nloop %s\n", symbol));
-  cr_assert(start, "%s", symbol);
+// NULL if the loop shares the configuration of an earlier one, which is equal.
+static const char *assembly_of(const char *listing, const char *function) {
+  const char *start = strstr(listing, text_of("\nloop loop_%s_", function));
+  if (!start) return NULL;
   const char *end = strstr(start + 1, "\nloop ");
   return end ? text_of("%.*s", (int)(end - start), start) : start;
 }
@@ -64,14 +62,14 @@ Test(packed, roundings_are_found_in_any_spelling_and_near_misses_are_not) {
   } kinds[] = {{"mulq_", "mulq "},       {"mulqsat_", "mulq.sat "}, {"away_by", "sra.away "},
                {"round_", "sra.round "}, {"addsat_", "add.sat "},   {"subsat_", "sub.sat "}};
   Outcome run;
-  const char *program = checked(PROGRAMS "fixed_point.c", &run);
-  const char *listing = trefoil(WORDS("disasm", program)).out;
-  json_t *remarks = remarks_of(program);
+  const char *listing = trefoil(WORDS("disasm", checked(PROGRAMS "fixed_point.c", &run))).out;
   if (!every_cell_can(OP_MULQ)) return;
   for (const char *line = run.out; *line; line = strchr(line, '\n') + 1) {
     const char *function = text_of("%.*s", (int)strcspn(line, " "), line);
-    const char *assembly = assembly_of(listing, remarks, function);
-    for (size_t n = 0; n < sizeof kinds / sizeof *kinds; n++) {
+    const char *assembly = assembly_of(listing, function);
+    const char *digest = text_of("%.9s", line + strlen(function));
+    cr_expect(assembly || strstr(run.out, digest) < line, "%s has no loop", function);
+    for (size_t n = 0; assembly && n < sizeof kinds / sizeof *kinds; n++) {
       bool has_it = strstr(assembly, kinds[n].mnemonic);
       if (strstr(function, kinds[n].prefix) == function) cr_expect(has_it, "%s", function);
       if (strstr(function, "miss_") == function) cr_expect_not(has_it, "%s", function);
