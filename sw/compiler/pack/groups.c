@@ -135,9 +135,10 @@ static double price_of(const Packer *packer, const Group *group) {
   if (group_size(group) == 1) return LONE_ACCESS_PRICE;
   unsigned tails[WORD_BYTES];
   group_tails(group, tails);
+  const Expr *guard = group_first(group)->in[AT_GUARD];
   bool has_one_guard = true;
   for (unsigned k = 0; k < WORD_BYTES; k++)
-    has_one_guard &= !group->at[k] || group->at[k]->in[AT_GUARD] == group->at[0]->in[AT_GUARD];
+    has_one_guard &= !group->at[k] || group->at[k]->in[AT_GUARD] == guard;
   return 1 + !find_edge(packer->from->unroll, tails, tails, &(Edge){0}) * TAIL_MASK_PRICE +
          !has_one_guard * BYTE_GUARDS_PRICE;
 }

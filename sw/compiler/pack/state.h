@@ -61,7 +61,7 @@ Expr *packer_with(Packer *packer, Opcode opcode, Expr *first, uint32_t second);
 
 // Packed opcodes come in pairs, with that for halves after that for bytes.
 static inline Opcode opcode_for_lanes(Opcode of_bytes, unsigned bytes) {
-  return (Opcode)(of_bytes + bytes - 1);
+  return (Opcode)(of_bytes + bytes - 1); // NOLINT(*EnumCastOutOfRange): one of that pair
 }
 
 // The low bits of `value` in each lane.

@@ -99,7 +99,7 @@ static void choose_form(const Loop *loop, WideSum *sum) {
   }
   uint32_t in_one_word =
       (uint32_t)((trip.low ? INT32_MAX : UINT32_MAX) / MAX(1, MAX(-trip.low, trip.high)));
-  uint32_t in_two = MAX_SPLIT_ADDENDS / sum->addends.count / (1 + subtracts);
+  uint32_t in_two = MAX_SPLIT_ADDENDS / MAX(1, sum->addends.count) / (1 + subtracts);
   sum->is_split = in_one_word < in_two / 2 && !(loop->max_trips && loop->max_trips <= in_one_word);
   sum->is_signed = sum->is_split ? subtracts : trip.low < 0;
   sum->max_trips = sum->is_split ? in_two : in_one_word;

@@ -82,7 +82,9 @@ const Nest *windows_find(const Nest *nest, const Machine *machine) {
   if (unclipped) nest = unclipped;
   bool is_guess = unclipped || !nest->loops[window].trips || !nest->loops[window - 1].trips;
   if (!taps_step_by_elements(nest, window, channels)) {
-    if (channels == 1 || !(nest = sizes_assume(nest, channels--, 1))) return NULL;
+    nest = channels > 1 ? sizes_assume(nest, channels, 1) : NULL;
+    if (!nest) return NULL;
+    channels--;
     is_guess = true;
   }
   return is_guess && channels <= 2 && taps_step_by_elements(nest, window, channels) ? nest : NULL;

@@ -79,7 +79,7 @@ static void add_arithmetic(Builder *builder) {
 
 static void pack_stream(Builder *builder, GraphNode *node) {
   node->op = op_has_result(node->op) ? OP_LP_STEP : OP_SP_STEP;
-  node->offset += below(builder, 4);
+  node->offset += (int32_t)below(builder, 4);
   node->in[IN_B] = constant(3);
   node->pinned = false;
   if (below(builder, 2)) {

@@ -89,6 +89,7 @@ static i64 clamp_wide(i64 x, i64 low, i64 high) { return x < low ? low : x > hig
 
 #define DEFINE(name, ...) \
   static void name(i32 *out, const i32 *as, const i32 *bs, const uint8_t *shifts, int count, int k) { \
+    (void)k; \
     TREFOIL_OFFLOAD for (int i = 0; i < count; i++) { \
       i32 a = as[i], b = bs[i]; int s = shifts[2 * i], t = shifts[2 * i + 1]; out[i] = __VA_ARGS__; } }
 #define LIST(name, ...) {#name, name},

@@ -50,7 +50,7 @@ SUBJECT(gathering, u8, u8, for (int y = 0; y < n; y++) for (int x = 0; x < n / 2
   if (x < 1 || y > n - 3) memset(out, 9, size); else memcpy(out, a + (y * n + x - 1) * size, size);)
 
 // Two words of state for each section follow the samples.
-SUBJECT(cascade, s16, s16, int32_t *state = (int32_t *)(((uintptr_t)(out + 500) + 3) & ~(uintptr_t)3);
+SUBJECT(cascade, s16, s16, int32_t *state = (int32_t *)(out + 500 + ((uintptr_t)out / 2 & 1));
   for (int s = 0; s < size + 1; s++) {
     int older = (s16)state[2 * s], old = (s16)state[2 * s + 1], near = a[s] >> 2, far = b[s] >> 2;
     for (int i = 0; i < 12 * n; i++) {
@@ -58,7 +58,7 @@ SUBJECT(cascade, s16, s16, int32_t *state = (int32_t *)(((uintptr_t)(out + 500) 
       older = old, out[i] = old = y;
     }
     state[2 * s] = older, state[2 * s + 1] = old; })
-SUBJECT(checksum, u8, u8, const uint32_t *table = (const uint32_t *)((uintptr_t)b & ~(uintptr_t)3); uint32_t crc = size;
+SUBJECT(checksum, u8, u8, const uint32_t *table = (const uint32_t *)(b - ((uintptr_t)b & 3)); uint32_t crc = size;
   for (int i = 0; i < 20 * n; i++) crc = table[(crc ^ a[i]) & 255] ^ crc >> 8;
   memcpy(out, &crc, sizeof crc);)
 
@@ -94,6 +94,7 @@ static void try_subject(const char *name, Subject *volatile subject, int bytes, 
 }
 
 int main(int argc, char **argv) {
+  (void)argv;
   fill(in, IN_WORDS, 1);
 #define TRY(name, bytes) try_subject(#name, name, bytes, argc > 1 ? 1 : 16);
   SUBJECTS(TRY)
