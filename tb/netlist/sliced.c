@@ -80,20 +80,27 @@ static const Slice *look_up(const Slice *levels, const Net *inputs, unsigned cou
   return room;
 }
 
+// Extends a factor to the product's width. Returns how many of its bits may be set.
+static unsigned extend(const Slice *levels, const Net *bits, Net is_signed,
+                       Slice factor[PRODUCT_BITS]) {
+  for (unsigned n = 0; n < PRODUCT_BITS; n++)
+    factor[n] = n < FACTOR_BITS ? levels[bits[n]] : factor[FACTOR_BITS - 1] & levels[is_signed];
+  return is_signed == NET_LOW ? FACTOR_BITS : PRODUCT_BITS;
+}
+
 static void multiply(Sliced *sliced, const Node *node) {
   const Net *inputs = node->inputs;
-  if (inputs[MULTIPLIER_SIGNED] != NET_LOW || inputs[MULTIPLIER_SIGNED + 1] != NET_LOW)
-    cr_assert_fail("the netlist has a signed multiplier, which this simulator lacks");
-  Slice product[PRODUCT_BITS] = {0};
-  for (unsigned row = 0; row < FACTOR_BITS; row++) {
-    Slice *carry = &product[row + FACTOR_BITS];
-    for (unsigned n = 0; n < FACTOR_BITS; n++) {
-      Slice term =
-          sliced->levels[inputs[MULTIPLIER_A + n]] & sliced->levels[inputs[MULTIPLIER_B + row]];
-      Slice differs = product[row + n] ^ term;
-      product[row + n] = differs ^ *carry;
-      *carry = (differs & *carry) | (~differs & term);
+  Slice a[PRODUCT_BITS], b[PRODUCT_BITS], product[PRODUCT_BITS] = {0};
+  unsigned columns = extend(sliced->levels, &inputs[MULTIPLIER_A], inputs[MULTIPLIER_SIGNED], a);
+  unsigned rows = extend(sliced->levels, &inputs[MULTIPLIER_B], inputs[MULTIPLIER_SIGNED + 1], b);
+  for (unsigned row = 0; row < rows; row++) {
+    Slice carry = {0};
+    for (unsigned n = 0; n < columns && row + n < PRODUCT_BITS; n++) {
+      Slice term = a[n] & b[row], differs = product[row + n] ^ term;
+      product[row + n] = differs ^ carry;
+      carry = (differs & carry) | (~differs & term);
     }
+    if (row + columns < PRODUCT_BITS) product[row + columns] = carry;
   }
   for (unsigned n = 0; n < PRODUCT_BITS; n++) drive(sliced, node->outputs[n], &product[n]);
 }
