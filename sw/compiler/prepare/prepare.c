@@ -16,15 +16,21 @@
 #include <pthread.h>
 #include <string.h>
 
-// A loop that became a call to memset could no longer be fused, nested or reported.
-static void keep_loops_as_loops(void) {
-  const char *const words[] = {"trefoil", "-disable-loop-idiom-all", "-scalarize-load-store"};
+static void set_llvm_options(void) {
+  const char *const words[] = {
+      "trefoil",
+      // A loop that became a call to memset could no longer be fused, nested or reported.
+      "-disable-loop-idiom-all",
+      "-scalarize-load-store",
+      // LLVM 19 loses the product with a hoisted 64-bit constant, if a half of it is like -65536.
+      "-disable-constant-hoisting",
+  };
   LLVMParseCommandLineOptions(sizeof words / sizeof *words, words, NULL);
 }
 
 void prepare_program(Program *program) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, keep_loops_as_loops);
+  pthread_once(&once, set_llvm_options);
   windows_declare(program);
   builtins_leave_users_alone(program);
   bool is_for_speed = program->level == '2' || program->level == '3';

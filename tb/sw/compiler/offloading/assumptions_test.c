@@ -21,3 +21,10 @@ Test(assumptions, a_body_that_lifting_makes_huge_stays_on_the_core) {
                    NULL);
   cr_expect(strstr(text_of_json(remarks_of(program)), "its body is too large"));
 }
+
+Test(assumptions, products_with_wide_constants_are_those_of_c) {
+  const char *source = "tb/sw/compiler/offloading/programs/wide_constants.c";
+  const char *expected = run_native(WORDS(source), NULL).out;
+  for (Words level = WORDS("-O1", "-O2", "-Os"); *level; level++)
+    cr_expect_str_eq(run_on(ON_MODEL, compile(WORDS(source, *level)), NULL).out, expected);
+}
