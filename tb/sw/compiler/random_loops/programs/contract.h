@@ -7,7 +7,7 @@ enum {
   MAX_NEST_TRIPS = 256,
   MARGIN = 40,       // words that may be touched below each array
   SHORT_WORDS = 272, // and from its start
-  LONG_WORDS = 3 * LONG_TRIPS + 16,
+  LONG_WORDS = 3 * LONG_TRIPS + 40,
   MAX_ENTRIES = 256, // of a table
   MAX_KEYS = 32,
 };
