@@ -88,7 +88,7 @@ while read -r file edit; do
   sed "$edit" "$original" >"$planted"
   ! cmp -s "$original" "$planted" || fail "the bug $edit no longer changes $file"
   translate "bug$bugs" "$(echo "$sources" | sed "s|^$original\$|$planted|")"
-  abc "bug$bugs" "bmc3 -T 600"
+  abc "bug$bugs" "bmc3 -g -T 600" # Glucose: the default solver is ten times slower on the banks
   grep -q 'was asserted in frame' "$work/bug$bugs.log" || fail "the bug $edit was not found"
 done <<EOF
 $(header Bug)
