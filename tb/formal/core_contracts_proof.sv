@@ -3,6 +3,7 @@
 //
 // Assertions: 24
 // Engine: induction 3
+// Slow
 // Bug: trefoil_execute.sv s/!interrupt_i && kind == KindUnit/kind == KindUnit/
 // Bug: trefoil_commit.sv s/answered_i && !response_i.fault/answered_i/
 // Bug: trefoil_commit.sv s/interrupt_i && !crf_lent_i/interrupt_i/

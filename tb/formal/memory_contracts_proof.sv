@@ -4,6 +4,7 @@
 // Uses: tb/formal/watched_memory_pkg.sv tb/formal/watched_memory.sv
 // Assertions: 70
 // Engine: induction 2
+// Slow
 // Bug: trefoil_outside_port.sv s/: only_lowest(waiting_q);/: waiting_q;/
 // Bug: trefoil_bus_port.sv s/= !bus_valid_o && memory_asks_i/= memory_asks_i/
 // Bug: trefoil_core_port.sv s/refused || direct/refused || direct_valid_o/
