@@ -133,8 +133,9 @@ static uint64_t spare_sram(const Planner *planner, Occupancy occupancy) {
 }
 
 uint64_t room_for_images(const Planner *planner, Occupancy occupancy) {
-  return MIN(machine_sram_bytes(planner->machine) / IMAGES_SHARE_OF_SRAM,
-             spare_sram(planner, occupancy));
+  const Machine *machine = planner->machine;
+  unsigned share = machine->outside_bytes ? IMAGES_SHARE_OF_SRAM : IMAGES_SHARE_OF_ONLY_MEMORY;
+  return MIN(machine_sram_bytes(machine) / share, spare_sram(planner, occupancy));
 }
 
 typedef struct {

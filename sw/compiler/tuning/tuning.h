@@ -114,10 +114,11 @@ enum {
   MAX_CREDIT_CYCLES = 256,      // of a back-off counter, so that a change of habit soon shows
   MAX_PEELED_CYCLES = 100,      // what the core runs of a search before it tries the array
   MAX_PEELED_TRIPS = 8,
-  MIN_OVERLAP_INSTRUCTIONS = 12, // less work would not repay moving a wait past it
-  IMAGES_SHARE_OF_SRAM = 6,      // they take at most a sixth,
-  SCRATCH_SHARE_OF_SRAM = 6,     // and so do the copies of one loop's tables;
-  SHARE_OF_FREE_SRAM = 2,        // together, half of what the program's variables leave
+  MIN_OVERLAP_INSTRUCTIONS = 12,    // less work would not repay moving a wait past it
+  IMAGES_SHARE_OF_SRAM = 6,         // they take at most a sixth,
+  SCRATCH_SHARE_OF_SRAM = 6,        // and so do the copies of one loop's tables;
+  SHARE_OF_FREE_SRAM = 2,           // together, half of what the program's variables leave
+  IMAGES_SHARE_OF_ONLY_MEMORY = 12, // a twelfth, where the heap has no outside memory to spill to
 };
 
 // Versions for some of a loop's paths.

@@ -35,7 +35,9 @@ static uint32_t overlapped(Workspace *space) {
 // Each product is exact, so a host that fuses it agrees.
 static uint32_t with_floats(Workspace *space) {
   float sum = 0;
+#ifdef __riscv_zfinx
   TREFOIL_OFFLOAD
+#endif
   for (int i = 0; i < space->count; i++) sum += (float)(space->in[i] >> 10) * 0.75f;
   return (uint32_t)(sum / 3 * 5);
 }
