@@ -25,11 +25,10 @@ Test(streaming, the_sobel_example_hides_its_transfers_behind_its_kernel) {
   cr_assert_eq(run.status, 0, "%s", run.err);
   json_int_t cycles = strtoll(run.err, NULL, 10);
   json_int_t kernel = loop_counter(&run, "filter_row", "kernel_cycles");
-  // A larger array is done before the transfers, and leaves the banks idle too seldom for them. It
-  // must still beat doing one after the other, at a cycle a word.
+  // A larger array leaves the banks idle too seldom, but must still hide every other word moved.
   enum { WORDS_MOVED = 2 * 258 * 1920 / 4 };
   Machine machine = machine_built();
-  json_int_t allowance = machine_cells(&machine) <= 16 ? kernel / 5 : WORDS_MOVED;
+  json_int_t allowance = machine_cells(&machine) <= 16 ? kernel / 5 : WORDS_MOVED / 2;
   cr_expect(kernel <= cycles && cycles <= kernel + allowance,
             "%lld cycles, %lld of them in the kernel", cycles, kernel);
 }
