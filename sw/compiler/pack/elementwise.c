@@ -52,10 +52,8 @@ static Expr *distance_of(Packer *packer, Lanes left, Lanes right) {
   Expr *word = NULL;
   if (is_magnitude && lanes_have_opcode(&left, EXPR_SUB))
     word = distance_of(packer, lanes_input(&left, 0), lanes_input(&left, 1));
-  bool is_signed =
-      !lanes_fit(packer, &left, bytes, false) || !lanes_fit(packer, &right, bytes, false);
-  if (!lanes_fit(packer, &left, bytes, is_signed) || !lanes_fit(packer, &right, bytes, is_signed))
-    return word;
+  bool is_signed;
+  if (!lanes_fit_alike(packer, &left, &right, &is_signed)) return word;
   Expr *one = packer_word(packer, left), *other = packer_word(packer, right), *own;
   if (bytes == 1 && !is_signed)
     own = packer_build(packer, EXPR_PABSDIFFU8, one, other, NULL);

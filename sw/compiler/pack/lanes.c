@@ -56,6 +56,12 @@ bool lanes_fit(const Packer *packer, const Lanes *lanes, unsigned bytes, bool is
   return true;
 }
 
+bool lanes_fit_alike(const Packer *packer, const Lanes *left, const Lanes *right, bool *is_signed) {
+  unsigned bytes = left->bytes;
+  *is_signed = !lanes_fit(packer, left, bytes, false) || !lanes_fit(packer, right, bytes, false);
+  return lanes_fit(packer, left, bytes, *is_signed) && lanes_fit(packer, right, bytes, *is_signed);
+}
+
 Expr *lanes_stripped(Expr *value, unsigned bytes) {
   uint32_t wanted = UINT32_MAX >> (32 - 8 * bytes);
   int32_t mask;

@@ -12,6 +12,8 @@ bool lanes_have_opcode(const Lanes *lanes, Opcode opcode);
 bool lanes_are_invariant(const Lanes *lanes);
 bool lanes_are_uniform(const Lanes *lanes); // one value stands in them all
 bool lanes_fit(const Packer *packer, const Lanes *lanes, unsigned bytes, bool is_signed);
+// Whether both fit their lanes with one signedness, which is unsigned if it can be.
+bool lanes_fit_alike(const Packer *packer, const Lanes *left, const Lanes *right, bool *is_signed);
 
 // Whether each lane is, or can be seen as, this operation of two inputs. Those of a commutative one
 // are sorted so that like goes with like (Porpodas, Rocha and Góes's look-ahead).

@@ -81,11 +81,8 @@ static int by_kind_and_address(const void *left, const void *right) {
 // The lanes that do not exist get the identity.
 static Expr *filled(Packer *packer, const Lanes *lanes, const Shape *shape) {
   if (!shape->identity && shape->form == FORM_LOW) return packer_word_or_zeros(packer, *lanes);
-  unsigned tails[WORD_BYTES];
-  for (unsigned k = 0; k < WORD_BYTES; k++)
-    tails[k] = lanes->values[k / shape->bytes] ? lanes->tails[k / shape->bytes] : TAIL_NEVER;
   Expr *word = words_in_form(packer, *lanes, shape->form),
-       *bound = tails_choose(packer, tails, ~shape->identity, shape->identity);
+       *bound = tails_choose_lanes(packer, lanes, ~shape->identity, shape->identity);
   if (expr_is(bound, (int32_t)~shape->identity)) return word;
   Opcode dual = !shape->identity ? EXPR_AND : EXPR_OR;
   if (shape->identity && shape->identity != UINT32_MAX)

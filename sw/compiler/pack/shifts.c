@@ -72,10 +72,8 @@ static Expr *average(Packer *packer, Lanes sums, bool rounds_up) {
   if (!lanes_have_opcode(&sums, EXPR_ADD) || !lanes_split(packer, &sums, EXPR_ADD, &left, &right))
     return NULL;
   unsigned bytes = sums.bytes;
-  bool is_signed =
-      !lanes_fit(packer, &left, bytes, false) || !lanes_fit(packer, &right, bytes, false);
-  if (!lanes_fit(packer, &left, bytes, is_signed) || !lanes_fit(packer, &right, bytes, is_signed))
-    return NULL;
+  bool is_signed;
+  if (!lanes_fit_alike(packer, &left, &right, &is_signed)) return NULL;
   Expr *one = packer_word(packer, left), *other = packer_word(packer, right);
   if (rounds_up && !is_signed)
     return packer_build(packer, opcode_for_lanes(EXPR_PAVGU8, bytes), one, other, NULL);

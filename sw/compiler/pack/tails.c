@@ -48,3 +48,10 @@ Expr *tails_choose(Packer *packer, const unsigned tails[WORD_BYTES], uint32_t pr
   packer_notes(packer, choice)->is_mask = true;
   return choice;
 }
+
+Expr *tails_choose_lanes(Packer *packer, const Lanes *lanes, uint32_t present, uint32_t absent) {
+  unsigned tails[WORD_BYTES];
+  for (unsigned k = 0; k < WORD_BYTES; k++)
+    tails[k] = lanes->values[k / lanes->bytes] ? lanes->tails[k / lanes->bytes] : TAIL_NEVER;
+  return tails_choose(packer, tails, present, absent);
+}

@@ -163,11 +163,8 @@ Expr *words_in_form(Packer *packer, Lanes lanes, Form form) {
 Expr *packer_word(Packer *packer, Lanes lanes) { return words_in_form(packer, lanes, FORM_LOW); }
 
 Expr *packer_word_or_zeros(Packer *packer, Lanes lanes) {
-  unsigned tails[WORD_BYTES];
-  for (unsigned k = 0; k < WORD_BYTES; k++)
-    tails[k] = lanes.values[k / lanes.bytes] ? lanes.tails[k / lanes.bytes] : TAIL_NEVER;
   Expr *masked = build(packer->to, EXPR_AND, packer_word(packer, lanes),
-                       tails_choose(packer, tails, UINT32_MAX, 0));
+                       tails_choose_lanes(packer, &lanes, UINT32_MAX, 0));
   EACH_LANE(k, &lanes) lanes.values[k] = lanes_stripped(lanes.values[k], lanes.bytes);
   return packer_cheaper(packer, masked, loads_word(packer, &lanes, true));
 }

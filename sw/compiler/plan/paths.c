@@ -1,4 +1,5 @@
 #include "compiler/plan/paths.h"
+#include "compiler/pack/pack.h"
 #include "compiler/plan/break_even.h"
 #include "compiler/plan/candidates.h"
 #include "compiler/plan/choose.h"
@@ -167,7 +168,7 @@ static bool has_narrow_stream(const Nest *nest) {
 static void add_guesses(const Planner *planner, Site *site, bool starts_each_row) {
   const Nest *nest = site->nest;
   bool packs = starts_each_row && site->child_count > 1 && has_narrow_stream(nest) &&
-               machine_cells_that_do(planner->machine, OP_LP_STEP);
+               pack_is_possible(planner->machine);
   if (!(nest->floats || packs) || site->is_forced) return;
   for (unsigned loop = nest_outermost(nest) + 1; loop < nest->loop_count; loop++) {
     if (nest->loops[loop].parent != nest_outermost(nest) ||

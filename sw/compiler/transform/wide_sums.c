@@ -52,17 +52,19 @@ static bool take(Addends *parts, bool is_subtracted, Opcode opcode, const Expr *
 
 static bool is_half(const Expr *value) { return expr_within(value, INT16_MIN, INT16_MAX); }
 
+static bool is_product_of_halves(const Expr *value) {
+  return value->opcode == EXPR_MUL && is_half(value->in[0]) && is_half(value->in[1]);
+}
+
 static bool is_narrow(const Expr *addend) {
-  return addend->opcode == EXPR_MUL && is_half(addend->in[0]) && is_half(addend->in[1])
-             ? true
-             : expr_within(addend, -(1 << 17), 1 << 17);
+  return is_product_of_halves(addend) || expr_within(addend, -(1 << 17), 1 << 17);
 }
 
 static bool take_extension(Addends *parts, Addend addend) {
   const Expr *value = addend.value;
   if (take(parts, addend.is_subtracted, EXPR_SRA, value, NULL)) return true;
-  bool is_product = value->opcode == EXPR_MUL && is_half(value->in[0]) && is_half(value->in[1]);
-  return (is_product && take(parts, addend.is_subtracted, EXPR_MULH, value->in[0], value->in[1])) ||
+  return (is_product_of_halves(value) &&
+          take(parts, addend.is_subtracted, EXPR_MULH, value->in[0], value->in[1])) ||
          value->range.low >= 0;
 }
 
