@@ -17,6 +17,14 @@
 #define CSR_MACHINE_ID 0xfc3 // machine_id()
 #define CSR_LOOP_ABORT 0x7c0 // takes LOOP_ABORT and LOOP_FLUSH; reads as zero
 #define CSR_STACK_LIMIT 0x7c1
+#define CSR_CACHE 0x7c2         // takes CACHE_ON; its other bits read as the cache's size in bytes
+#define CSR_ORDERED_START 0x7c3 // the code from here makes only ordered accesses,
+#define CSR_ORDERED_END 0x7c4   // up to here
+
+#define CACHE_ON 1 // stays 0 without a cache
+
+// The hint ntl.all, or `add x0, x0, x5`: the next instruction's access is ordered.
+#define ISA_ORDERED_HINT 0x00500033
 
 #define LOOP_ABORT 1 // ends the loop in flight
 #define LOOP_FLUSH 2 // forgets the resident images

@@ -30,6 +30,7 @@ Machine machine_built(void) {
       .bank_bytes = BUILT_BANK_KIB * UINT32_C(1024),
       .code_bytes = BUILT_CODE_KIB * UINT32_C(1024),
       .outside_bytes = BUILT_OUTSIDE_MIB * UINT32_C(1048576),
+      .cache_bytes = BUILT_OUTSIDE_MIB ? BUILT_CACHE_KIB * UINT32_C(1024) : 0,
       .omitted = {BUILT_OMITTED},
       .zfinx = BUILT_ZFINX,
       .extensions = {[EXTENSION_DOT] = BUILT_DOT_CELLS & BUILT_MULTIPLIERS & cells,

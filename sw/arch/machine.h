@@ -24,6 +24,7 @@ typedef struct {
   uint32_t bank_bytes;    // a power of two, 4 KiB to 64 KiB
   uint32_t code_bytes;    // a multiple of 4 KiB, up to 1 MiB
   uint32_t outside_bytes; // up to 256 MiB; 0 if there is no outside memory
+  uint32_t cache_bytes;   // in front of it: 0, or a power of two from 4 KiB to 256 KiB
   uint64_t omitted[OP_COUNT]; // bit n: cell n lacks the operation
   bool lacks_claim;           // and release and wait.release
   bool zfinx;                 // the core computes in binary32, as it must if any cell does

@@ -30,6 +30,7 @@ static void print_version(void) {
       "machine %08x: RV32IM, %ux%u cells, %u contexts, %u KiB SRAM, %u KiB code, %u MiB outside\n",
       machine_id(&machine), machine.rows, machine.columns, machine.contexts,
       machine_sram_bytes(&machine) >> 10, machine.code_bytes >> 10, machine.outside_bytes >> 20);
+  if (machine.cache_bytes) printf("cache: %u KiB\n", machine.cache_bytes >> 10);
   if (machine.zfinx)
     printf("floating point: Zfinx, in the core and in %d cells\n",
            __builtin_popcountll(machine.floats));

@@ -84,6 +84,7 @@ json_t *machine_json(const Machine *machine) {
   json_set_integer(json, "bank_bytes", machine->bank_bytes);
   json_set_integer(json, "code_bytes", machine->code_bytes);
   json_set_integer(json, "outside_bytes", machine->outside_bytes);
+  json_set_integer(json, "cache_bytes", machine->cache_bytes);
   json_set_integer(json, "lanes", machine_lanes(machine));
   json_set_integer(json, "static_registers", MACHINE_STATIC_REGISTERS);
   json_set_integer(json, "rotating_registers", MACHINE_ROTATING_REGISTERS);
@@ -122,6 +123,7 @@ bool machine_from_json(const json_t *json, Machine *machine) {
   machine->bank_bytes = (uint32_t)get_number(json, "bank_bytes", 4 << 10, 64 << 10, &valid);
   machine->code_bytes = (uint32_t)get_number(json, "code_bytes", 4 << 10, 1 << 20, &valid);
   machine->outside_bytes = (uint32_t)get_number(json, "outside_bytes", 0, 256 << 20, &valid);
+  machine->cache_bytes = (uint32_t)json_integer_at(json, "cache_bytes");
   const json_t *omitted = json_object_get(json, "omitted");
   const json_t *features = json_object_get(json, "features");
   machine->lacks_claim = !json_object_get(features, FEATURE_CLAIM);
