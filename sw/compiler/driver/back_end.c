@@ -1,5 +1,6 @@
 #include "compiler/driver/back_end.h"
 #include "compiler/driver/named_sections.h"
+#include "compiler/driver/ordering.h"
 #include "compiler/driver/regions.h"
 #include "compiler/driver/retarget.h"
 #include "compiler/llvm/values.h"
@@ -80,6 +81,20 @@ static void separate_functions(Arena *arena, LLVMModuleRef module) {
   }
 }
 
+// Assembly can put code in any section, so only those that a function has to itself are known.
+static WordList list_hinted_sections(Arena *arena, LLVMModuleRef module) {
+  WordList sections = {0};
+  if (!ordering_has_opaque_code(module)) return sections;
+  WORDS_ADD(arena, &sections, "");
+  EACH_FUNCTION(function, module) {
+    const char *own = arena_printf(arena, ".text.%s", llvm_name(function));
+    if (!LLVMIsDeclaration(function) && strcmp(LLVMGetSection(function), own) == 0 &&
+        !ordering_is_opaque(function))
+      WORDS_ADD(arena, &sections, own);
+  }
+  return sections;
+}
+
 // Through its C interface LLVM would write the obsolete sections .ctors and .dtors.
 static void lower_structors(Arena *arena, LLVMModuleRef module, const char *name,
                             const char *section) {
@@ -138,6 +153,7 @@ static void compile_module(BackEnd *back_end, LLVMModuleRef module, const char *
   } else {
     if (machine->zfinx) retarget_schedule_floats(driver->arena, module);
     separate_functions(driver->arena, module);
+    compilation->hinted_sections = list_hinted_sections(driver->arena, module);
     lower_structors(driver->arena, module, "llvm.global_ctors", ".init_array");
     lower_structors(driver->arena, module, "llvm.global_dtors", ".fini_array");
     back_end->is_quiet = compilation->launch_count > 0;

@@ -1,12 +1,14 @@
 #include "compiler/driver/link.h"
 #include "compiler/driver/back_end.h"
 #include "compiler/driver/info.h"
+#include "compiler/driver/link_cache.h"
 #include "compiler/driver/link_errors.h"
 #include "compiler/driver/link_inputs.h"
 #include "compiler/driver/link_layout.h"
 #include "compiler/driver/outputs.h"
 #include "compiler/driver/remarks.h"
 #include "compiler/driver/retreat.h"
+#include "compiler/driver/words.h"
 #include "support/file.h"
 #include "support/text.h"
 #include <errno.h>
@@ -69,26 +71,42 @@ static bool gather_bitcode(const Driver *driver, const char *bitcode) {
   return false;
 }
 
-static bool link_native(const Driver *driver, const char *object, json_t *loops,
+// With these options the linker would print its map, or add to it.
+static WordList without_map_options(Arena *arena, const WordList *inputs) {
+  WordList others = {0};
+  WORDS_ADD(arena, &others, NULL);
+  for (size_t i = 0; i < inputs->count; i++)
+    if (!is_among(inputs->items[i], "-M -print-map --print-map -cref --cref "))
+      WORDS_ADD(arena, &others, inputs->items[i]);
+  return others;
+}
+
+static bool link_native(const Driver *driver, const char *object, const Compilation *compilation,
                         const char *program, EnvironmentUse *use) {
   Arena *arena = driver->arena;
   const char *info = driver_scratch_path(driver, "info.o");
   const char *script = driver_scratch_path(driver, "supplement.ld");
   const char *files_read = driver_scratch_path(driver, "program.d");
-  const char *assembly = arena_printf(arena, "%s" LINK_LAYOUT_ANCHORS,
-                                      info_of_program(arena, &driver->job->offload.machine, loops));
+  const char *map_file = driver_scratch_path(driver, "program.map");
+  const char *assembly =
+      arena_printf(arena, "%s" LINK_LAYOUT_ANCHORS,
+                   info_of_program(arena, &driver->job->offload.machine, compilation->loops));
   WordList inputs = {0}, last = {0};
   if (!back_end_assemble(driver, assembly, info) || !link_inputs_native(driver, &inputs))
     return false;
 
   const char *objects[] = {object, info, NULL};
   WORDS_ADD(arena, &last, "-T", script, "--dependency-file", files_read, "-o", program);
-  if (driver->job->map_file)
-    WORDS_ADD(arena, &last, "-Map", driver_scratch_path(driver, "program.map"));
+  WordList quiet_inputs = without_map_options(arena, &inputs), mapping = {0};
+  words_append(arena, &mapping, last.items);
+  WORDS_ADD(arena, &mapping, "-Map", map_file);
+  if (driver->job->map_file) last = mapping;
   LinkScripts scripts = link_scripts_read(driver);
-  const char *supplement = link_scripts_supplement(driver, &scripts, objects);
+  const char *supplement =
+      arena_printf(arena, "%s%s", link_scripts_supplement(driver, &scripts, objects),
+                   link_cache_defaults(driver));
   if (!driver_write(driver, script, supplement) ||
-      !run_linker(driver, &scripts, objects, &inputs, last.items) ||
+      !run_linker(driver, &scripts, objects, &quiet_inputs, mapping.items) ||
       !outputs_spare_prerequisites(driver, files_read))
     return false;
 
@@ -96,7 +114,11 @@ static bool link_native(const Driver *driver, const char *object, json_t *loops,
   *use = float_environment_find_use(&unstripped);
   const char *corrections = link_layout_corrections(driver, &scripts, program);
   if (!corrections) return false;
-  if (!*corrections && !driver->job->strips) return true;
+  LinkMap map = link_map_read(arena, map_file);
+  corrections = arena_printf(
+      arena, "%s%s", corrections,
+      link_cache_corrections(driver, &unstripped, &map, &compilation->hinted_sections));
+  if (!*corrections && !driver->job->strips && quiet_inputs.count == inputs.count) return true;
   if (driver->job->strips) WORDS_ADD(arena, &last, "--strip-all");
   return driver_write(driver, script, arena_printf(arena, "%s%s", supplement, corrections)) &&
          run_linker(driver, &scripts, objects, &inputs, last.items);
@@ -118,12 +140,12 @@ static bool deliver(const Driver *driver, const char *draft, json_t *loops) {
          driver_fail(driver, "cannot write %s: %s", job->output, strerror(errno));
 }
 
-static bool link_object(const Driver *driver, const char *object, json_t *loops, const char *draft,
-                        EnvironmentUse *use) {
+static bool link_object(const Driver *driver, const char *object, const Compilation *compilation,
+                        const char *draft, EnvironmentUse *use) {
   // Only a finished link shows which loop assembly the program took from archives.
-  return link_native(driver, object, loops, draft, use) &&
-         (!info_collect_written_loops(driver->arena, draft, loops) ||
-          link_native(driver, object, loops, draft, use));
+  return link_native(driver, object, compilation, draft, use) &&
+         (!info_collect_written_loops(driver->arena, draft, compilation->loops) ||
+          link_native(driver, object, compilation, draft, use));
 }
 
 static void note_surroundings(const Driver *driver, OffloadOptions *options) {
@@ -163,7 +185,7 @@ bool link_program(const Driver *driver) {
     json_array_clear(compilation.loops);
     compiled = back_end_compile(driver, bitcode, object, &compilation);
     EnvironmentUse use;
-    linked = compiled && link_object(driver, object, compilation.loops, draft, &use);
+    linked = compiled && link_object(driver, object, &compilation, draft, &use);
     if (linked && learn_use(&compilation.environment, use))
       again = true;
     else if (!compilation.launch_count)

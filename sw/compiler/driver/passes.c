@@ -1,6 +1,7 @@
 #include "compiler/driver/passes.h"
 #include "compiler/driver/hot_blocks.h"
 #include "compiler/driver/loop_remarks.h"
+#include "compiler/driver/ordering.h"
 #include "compiler/driver/sites.h"
 #include "compiler/emit/emit.h"
 #include "compiler/emit/far_images.h"
@@ -95,6 +96,7 @@ const char *passes_run(Arena *arena, LLVMModuleRef module, LLVMTargetMachineRef 
   Remarks remarks = {&program, &planner, .loops = compilation->loops};
 
   program_run_passes(&program, "globaldce");
+  if (options->machine.cache_bytes) ordering_open(&program);
   loop_remarks_note_written(&remarks);
   marks_open(&program);
   prepare_program(&program);
@@ -139,6 +141,7 @@ const char *passes_run(Arena *arena, LLVMModuleRef module, LLVMTargetMachineRef 
   if (!program.errors && !options->single_phase && !options->retreat.overlap) {
     EACH_FUNCTION(function, module) overlap_waits(&emitter, function);
   }
+  if (!program.errors && options->machine.cache_bytes) ordering_close(&program);
   marks_close(&program);
   compilation->launch_count = emitter.launch_count;
   emit_close(&emitter);

@@ -4,6 +4,7 @@
 #include "compiler/driver/profile.h"
 #include "compiler/plan/memo.h"
 #include "compiler/plan/options.h"
+#include "support/process.h"
 #include "support/ticker.h"
 #include <jansson.h>
 #include <llvm-c/TargetMachine.h>
@@ -23,6 +24,9 @@ typedef struct {
   EnvironmentUse environment; // as far as an earlier link has shown
   bool advises;               // remarks were asked for, so it is worth the time to try advice
   unsigned launch_count;      // set on return
+  // Likewise: the sections of code that may lie outside the ordered range. Without `items`, all
+  // may.
+  WordList hinted_sections;
 } Compilation;
 
 // Needs the linked, internalised and not yet optimised module; leaves it ready for code generation.

@@ -152,3 +152,11 @@ void retarget_schedule_floats(Arena *arena, LLVMModuleRef module) {
     if (features) set_features(function, arena_printf(arena, "%s,+use-postra-scheduler", features));
   }
 }
+
+void retarget_add_feature(Arena *arena, LLVMTargetMachineRef target, LLVMValueRef function,
+                          const char *feature) {
+  char *usual = LLVMGetTargetMachineFeatureString(target);
+  const char *own = features_of(arena, function);
+  set_features(function, arena_printf(arena, "%s,%s", own ? own : usual, feature));
+  LLVMDisposeMessage(usual);
+}

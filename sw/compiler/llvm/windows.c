@@ -1,5 +1,6 @@
 #include "compiler/llvm/windows.h"
 #include "arch/address_map.h"
+#include "compiler/llvm/unshared.h"
 
 static LLVMAttributeRef attribute(const Program *program, const char *name, uint64_t value) {
   return LLVMCreateEnumAttribute(LLVMGetModuleContext(program->module), llvm_attribute_kind(name),
@@ -41,6 +42,7 @@ static void lower(Program *program, const char *name, bool stores) {
                               ? LLVMBuildStore(program->builder, LLVMGetOperand(call, 2), address)
                               : LLVMBuildLoad2(program->builder, program->word, address, "");
     LLVMSetVolatile(access, true);
+    unshared_mark(access);
     if (!stores) LLVMReplaceAllUsesWith(call, access);
     LLVMInstructionEraseFromParent(call);
   }

@@ -1,7 +1,9 @@
 #include "runtime/system/host.h"
+#include "runtime/system/cache.h"
 #include <errno.h>
 
 long __rt_host_call(HostCall call, const void *argument) {
+  flush_cache(); // here a failed write-back can still trap
   register long a0 __asm__("a0") = (long)call;
   register const void *a1 __asm__("a1") = argument;
   __asm__ volatile("slli zero, zero, 0x1f\n"

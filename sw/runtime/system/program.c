@@ -1,4 +1,5 @@
 // program.c: a program's life, from its arguments to its exit status.
+#include "runtime/system/cache.h"
 #include "runtime/system/host.h"
 #include <alloca.h>
 #include <errno.h>
@@ -33,6 +34,8 @@ static int split_arguments(char *line) {
 }
 
 _Noreturn void __rt_start(void) {
+  __rt_cache_open();
+
   // A line that is too long for the stack ends this loop with a stack overflow.
   char *line;
   for (uintptr_t bytes = FIRST_COMMAND_LINE_BYTES;; bytes *= 2) {
