@@ -237,6 +237,12 @@ static int64_t read_console(void) {
   return read(STDIN_FILENO, &letter, 1) == 1 ? letter : -1;
 }
 
+// Any answer but 0 means yes. By this one the runtime knows that it may use our own calls.
+static int64_t is_error(uint32_t status) {
+  const uint32_t greeting = 0xcc465254;
+  return status == greeting ? greeting : (int32_t)status < 0;
+}
+
 static int64_t is_terminal(Call *call) {
   int file = descriptor(call);
   return file < 0 ? fail(EBADF) : isatty(file);
@@ -310,7 +316,7 @@ static int64_t serve(Call *call, uint32_t operation, uint64_t cycles) {
   case SYS_WRITE: return write_from(call, descriptor(call), field(call, 1), field(call, 2));
   case SYS_READ: return read_file(call);
   case SYS_READC: return read_console();
-  case SYS_ISERROR: return (int32_t)field(call, 0) < 0;
+  case SYS_ISERROR: return is_error(field(call, 0));
   case SYS_ISTTY: return is_terminal(call);
   case SYS_SEEK: return seek_file(call);
   case SYS_FLEN: return file_length(call);

@@ -18,7 +18,8 @@ static struct {
 // Since the program began.
 static uint64_t microseconds(void) {
   static bool is_simulated;
-  if (!is_simulated) is_simulated = __rt_host_call(HOST_REAL_TIME, &host_time) != 0;
+  if (!is_simulated)
+    is_simulated = __rt_host_kind() != HOST_OWN || __rt_host_call(HOST_REAL_TIME, &host_time) != 0;
   return is_simulated ? trefoil_cycles() : host_time.elapsed;
 }
 

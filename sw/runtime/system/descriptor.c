@@ -77,8 +77,9 @@ static long open_on_host(const char *path, int flags, mode_t permissions) {
                       (flags & O_EXCL ? HOST_EXCLUSIVE : 0) |
                       (flags & O_TRUNC ? HOST_TRUNCATE : 0) | (flags & O_APPEND ? HOST_APPEND : 0) |
                       (flags & O_NOFOLLOW ? HOST_NO_FOLLOW : 0);
-    long handle =
-        HOST_CALL(HOST_OPEN_EXACTLY, (uintptr_t)path, exact, length_of(path), permissions);
+    long handle = -1;
+    if (__rt_host_kind() == HOST_OWN)
+      handle = HOST_CALL(HOST_OPEN_EXACTLY, (uintptr_t)path, exact, length_of(path), permissions);
     if (handle > 0) return handle;
     if (handle == 0) return __rt_host_failure();
 
@@ -115,9 +116,13 @@ int __rt_close(int number) {
 static ssize_t transfer(HostCall call, Descriptor *descriptor, const void *data, size_t bytes) {
   if (!descriptor) return -1;
   long left = HOST_CALL(call, descriptor->handle, (uintptr_t)data, bytes);
-  if (left < 0) return __rt_host_failure();
   ssize_t moved = (ssize_t)bytes - left;
-  if (moved == 0 && bytes > 0 && __rt_host_call(HOST_ERRNO, 0)) return __rt_host_failure();
+  if (left < 0 || (moved == 0 && bytes > 0)) {
+    // Only our own host's errno tells a failed read from the end of a file. Another's is stale.
+    if (call != HOST_READ) return __rt_host_failure();
+    if (__rt_host_kind() != HOST_OWN) return left < 0 ? fail(EIO) : 0;
+    if (__rt_host_call(HOST_ERRNO, 0)) return __rt_host_failure();
+  }
   descriptor->position += moved;
   return moved;
 }

@@ -15,8 +15,17 @@ long __rt_host_call(HostCall call, const void *argument) {
   return a0;
 }
 
+HostKind __rt_host_kind(void) {
+  long answer = HOST_CALL(HOST_IS_ERROR, HOST_GREETING);
+  if (answer == (long)HOST_GREETING) return HOST_OWN;
+  // Without a host every call gives -1, and no host takes 0 for an error.
+  return HOST_CALL(HOST_IS_ERROR, 0) == -1 ? HOST_ABSENT : HOST_FOREIGN;
+}
+
+// Another host numbers errors as its own system does, and systems agree only up to ERANGE.
 int __rt_host_failure(void) {
-  errno = __rt_host_call(HOST_ERRNO, 0);
+  long cause = __rt_host_call(HOST_ERRNO, 0);
+  errno = cause > 0 && (cause <= ERANGE || __rt_host_kind() == HOST_OWN) ? cause : EIO;
   return -1;
 }
 

@@ -13,6 +13,7 @@ typedef enum {
   HOST_WRITE_TEXT = 0x04,
   HOST_WRITE = 0x05,
   HOST_READ = 0x06,
+  HOST_IS_ERROR = 0x08,
   HOST_IS_TERMINAL = 0x09,
   HOST_SEEK = 0x0a,
   HOST_LENGTH = 0x0c,
@@ -22,7 +23,7 @@ typedef enum {
   HOST_ERRNO = 0x13,
   HOST_COMMAND_LINE = 0x15,
   HOST_EXIT = 0x20,
-  // Trefoil's own, which another host refuses (docs/running.md).
+  // Trefoil's own, which only its own host may be asked: OpenOCD halts the program at them.
   HOST_OPEN_EXACTLY = 0x180,
   HOST_REAL_TIME = 0x181,
 } HostCall;
@@ -36,12 +37,19 @@ enum {
   HOST_NO_FOLLOW = 64
 };
 
+// A status that is an error to any host. Trefoil's own says so by returning it.
+#define HOST_GREETING 0xcc465254U
+
 enum { HOST_EXIT_NORMAL = 0x20026, HOST_EXIT_FAULT = 0x20023 };
 
 long __rt_host_call(HostCall call, const void *argument);
 #define HOST_CALL(call, ...) __rt_host_call(call, (const uintptr_t[]){__VA_ARGS__})
 
-// Sets errno to the host's, and returns -1.
+// Who answers the calls. Asking leaves the host's errno as it is.
+typedef enum { HOST_ABSENT, HOST_FOREIGN, HOST_OWN } HostKind;
+HostKind __rt_host_kind(void);
+
+// After a call that has failed: sets errno to the host's cause, or to EIO, and returns -1.
 int __rt_host_failure(void);
 
 _Noreturn void __rt_host_exit(uintptr_t reason, int status);

@@ -42,9 +42,8 @@ _Noreturn void __rt_start(void) {
     line = alloca(bytes);
     uintptr_t block[] = {(uintptr_t)line, bytes};
     if (__rt_host_call(HOST_COMMAND_LINE, block) == 0) break;
-    // Without a debugger every call gives -1, and there are no arguments.
     *line = '\0';
-    if (__rt_host_call(HOST_ERRNO, NULL) == -1) break;
+    if (__rt_host_kind() == HOST_ABSENT) break;
   }
 
   int argc = split_arguments(line);
