@@ -100,9 +100,8 @@ static const char *describe_trap(Run *run, uint32_t cause, uint32_t value) {
   }
 }
 
-const char *fault_of_trap(Run *run) {
+static const char *describe_trap_at(Run *run, const char *place) {
   const Csrs *csrs = &run->model->csrs;
-  const char *place = fault_place_on_core(run, csrs->mepc);
   uint32_t access_cause = csrs->mcause - CAUSE_ARRAY_OFFSET;
   if (access_cause < CAUSE_LOAD_MISALIGNED || access_cause > CAUSE_STORE_ACCESS) {
     return arena_printf(&run->arena, "%s%s", describe_trap(run, csrs->mcause, csrs->mtval), place);
@@ -111,6 +110,10 @@ const char *fault_of_trap(Run *run) {
   return arena_printf(&run->arena, "on the array: %s%s\nthe core was waiting for the loop%s",
                       describe_access(run, access_cause, csrs->mtval),
                       fault_place_on_array(run, access->context, access->cell), place);
+}
+
+const char *fault_of_trap(Run *run) {
+  return describe_trap_at(run, fault_place_on_core(run, run->model->csrs.mepc));
 }
 
 const char *fault_of_race(Run *run) {
@@ -131,12 +134,22 @@ const char *fault_of_undefined(Run *run) {
                       fault_place_on_array(run, place.context, place.cell));
 }
 
+// A program's handler may pass a trap on to the runtime's, which aborts with a status of its own.
+static bool reports_trap(Run *run) {
+  enum { TRAP_STATUS = 125 };
+  uint32_t status;
+  return run_read(run, run->model->x[REGISTER_A1] + 4, &status, sizeof status) &&
+         status == TRAP_STATUS;
+}
+
 const char *fault_of_host_call(Run *run, HostReply reply) {
   const char *place = fault_place_on_core(run, run->model->pc);
   if (reply.outcome == HOST_BAD_POINTER) {
     return arena_printf(&run->arena, "input or output at 0x%08x, %s%s", reply.value,
                         why_not_there(reply.value), place);
   }
+  if (reply.value == STOPPED_BY_ABORT && reports_trap(run))
+    return describe_trap_at(run, frames_of(run, run->model->csrs.mepc, "at"));
   if (reply.value == STOPPED_BY_ABORT)
     return arena_printf(&run->arena, "the program aborted%s", place);
   return arena_printf(&run->arena, "the program stopped with reason 0x%x%s", reply.value, place);

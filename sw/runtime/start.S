@@ -1,5 +1,8 @@
 // The first instructions of every program. The loader has placed the data and zeroed .bss.
+#include "arch/address_map.h"
 #include "arch/isa.h"
+
+  .weak __low_stack_bytes // see system/tasks.h
 
   .section .text.entry.first, "ax"
   .globl _start
@@ -12,6 +15,11 @@ _start:
   la tp, __tls_base
   la sp, __stack
   la t0, __heap_start
+  lui t1, %hi(__low_stack_bytes)
+  addi t1, t1, %lo(__low_stack_bytes)
+  beqz t1, 1f
+  li t0, MAP_SRAM_BASE
+1:
   csrw CSR_STACK_LIMIT, t0
   la t0, __trefoil_unhandled_trap
   csrw mtvec, t0

@@ -8,6 +8,9 @@
 #define EXCHANGE_FLAGS "__rt_fenv_exchange_flags"
 #define READ_FLAGS "__rt_fenv_read_flags"
 
+// The hint `slti x0, x0, 3`: the next instruction only saves or restores a task's fcsr.
+enum { CONTEXT_SWITCH_HINT = 0x00302013 };
+
 static void note_instruction(EnvironmentUse *use, uint32_t word) {
   enum { CLEARS = 3, IMMEDIATE = 4 }; // of funct3
   unsigned csr = float_csr_of(word), funct3 = funct3_of(word);
@@ -27,6 +30,7 @@ EnvironmentUse float_environment_find_use(const ElfFile *program) {
       continue;
     for (uint32_t at = 0, word; at + sizeof word <= section->header.sh_size; at += sizeof word) {
       memcpy(&word, section->bytes + at, sizeof word);
+      if (word == CONTEXT_SWITCH_HINT) at += sizeof word;
       note_instruction(&use, word);
     }
   }

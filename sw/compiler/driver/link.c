@@ -8,6 +8,7 @@
 #include "compiler/driver/outputs.h"
 #include "compiler/driver/remarks.h"
 #include "compiler/driver/retreat.h"
+#include "compiler/driver/task_stacks.h"
 #include "compiler/driver/words.h"
 #include "support/file.h"
 #include "support/text.h"
@@ -112,6 +113,13 @@ static bool link_native(const Driver *driver, const char *object, const Compilat
 
   ElfFile unstripped = elf_file_read(arena, program);
   *use = float_environment_find_use(&unstripped);
+  WordList first = {0};
+  bool has_tasks = task_stacks_add_options(arena, &unstripped, &first);
+  words_append(arena, &first, objects);
+  if (has_tasks) {
+    if (!run_linker(driver, &scripts, first.items, &quiet_inputs, mapping.items)) return false;
+    unstripped = elf_file_read(arena, program);
+  }
   const char *corrections = link_layout_corrections(driver, &scripts, program);
   if (!corrections) return false;
   LinkMap map = link_map_read(arena, map_file);
@@ -121,7 +129,7 @@ static bool link_native(const Driver *driver, const char *object, const Compilat
   if (!*corrections && !driver->job->strips && quiet_inputs.count == inputs.count) return true;
   if (driver->job->strips) WORDS_ADD(arena, &last, "--strip-all");
   return driver_write(driver, script, arena_printf(arena, "%s%s", supplement, corrections)) &&
-         run_linker(driver, &scripts, objects, &inputs, last.items);
+         run_linker(driver, &scripts, first.items, &inputs, last.items);
 }
 
 static bool deliver(const Driver *driver, const char *draft, json_t *loops) {

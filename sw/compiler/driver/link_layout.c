@@ -52,7 +52,11 @@ const char *link_layout_corrections(const Driver *driver, const LinkScripts *scr
                                     const char *program) {
   Arena *arena = driver->arena;
   ElfFile file = elf_file_read(arena, program);
-  const char *sram = correct_heap(driver, scripts, &file, "__heap_start", "__stack");
+  const Elf32_Sym *stack = elf_file_symbol(&file, "__stack"),
+                  *heap = elf_file_symbol(&file, "__heap_start");
+  const char *sram_end =
+      stack && heap && stack->st_value < heap->st_value ? "__sram_end" : "__stack";
+  const char *sram = correct_heap(driver, scripts, &file, "__heap_start", sram_end);
   const char *outside =
       correct_heap(driver, scripts, &file, "__outside_heap_start", "__outside_end");
   if (!sram || !outside) return NULL;

@@ -4,6 +4,7 @@
 
 static __attribute__((noinline)) int get_by_callback(FILE *file) {
   if (!(file->flags & __SRD)) return EOF;
+  HOLD(lock_of(file));
   int character = file->unget ? (int)file->unget : file->get(file);
   file->unget = 0;
   if (character >= 0) return (unsigned char)character;
@@ -13,13 +14,16 @@ static __attribute__((noinline)) int get_by_callback(FILE *file) {
 
 REPLACEABLE int fgetc(FILE *file) {
   Stream *stream = (Stream *)file;
-  if (__builtin_expect(
-          !stream_permits(file, __SRD) || file->unget || stream->unread == stream->filled, 0))
+  if (__builtin_expect(!stream_permits(file, __SRD) || file->unget ||
+                           stream->unread >= stream->quick_read_end,
+                       0))
     return get_by_callback(file);
   return (unsigned char)stream->buffer[stream->unread++];
 }
 
 static __attribute__((noinline)) int put_by_callback(int character, FILE *file) {
+  HOLD(lock_of(file));
+  stream_allow_quick_writes(file);
   return !(file->flags & __SWR) || file->put((char)character, file) < 0 ? EOF
                                                                         : (unsigned char)character;
 }

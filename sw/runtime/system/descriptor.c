@@ -1,5 +1,6 @@
 #include "runtime/system/descriptor.h"
 #include "runtime/system/host.h"
+#include "runtime/system/tasks.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
@@ -94,6 +95,7 @@ static long open_on_host(const char *path, int flags, mode_t permissions) {
 }
 
 int __rt_open(const char *path, int flags, mode_t permissions) {
+  HOLD(&__rt_library_lock);
   int number = 0;
   while (number < MAX_DESCRIPTORS && descriptors[number].state != CLOSED &&
          (number < STANDARD_STREAMS || descriptors[number].state == OPEN))
@@ -107,6 +109,7 @@ int __rt_open(const char *path, int flags, mode_t permissions) {
 }
 
 int __rt_close(int number) {
+  HOLD(&__rt_library_lock);
   Descriptor *descriptor = find(number);
   if (!descriptor) return -1;
   descriptor->state = CLOSED;

@@ -1,6 +1,7 @@
 // format_print.c: printf. The C library's own rounds twice, and lacks wide strings and %n.
 #include "runtime/system/format_print.h"
 #include "runtime/system/host.h"
+#include "runtime/system/stream.h"
 #include <errno.h>
 #include <limits.h>
 
@@ -280,5 +281,6 @@ int __rt_format_print(Sink *sink, Format format, va_list values) {
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the library's are reserved
 REPLACEABLE int vfprintf(FILE *file, const char *format, va_list values) {
+  HOLD(lock_of(file));
   return __rt_format_print(&(Sink){put_byte, file}, (Format){.narrow = format}, values);
 }

@@ -1,6 +1,7 @@
 // format_scan.c: the scanf half of format.h.
 #include "runtime/system/format.h"
 #include "runtime/system/real_reader.h"
+#include "runtime/system/stream.h"
 #include <limits.h>
 
 typedef struct {
@@ -191,6 +192,7 @@ static wint_t get_byte(Source *source) {
 static void unget_byte(Source *source, wint_t byte) { ungetc((int)byte, source->origin); }
 
 REPLACEABLE int vfscanf(FILE *file, const char *format, va_list targets) {
+  HOLD(lock_of(file));
   return __rt_format_scan(&(Source){get_byte, unget_byte, file}, (Format){.narrow = format},
                           targets);
 }

@@ -5,6 +5,7 @@
 #include "arch/address_map.h"
 #include "arch/isa.h"
 #include "runtime/system/interrupts.h"
+#include "runtime/system/tasks.h"
 #include <stdint.h>
 
 enum { GRAIN = 16, HEADER = sizeof(size_t), SIZE_CLASSES = 25, CLOSE_FITS_TRIED = 8 };
@@ -22,7 +23,7 @@ typedef struct {
   Block *free[SIZE_CLASSES];
 } Heap;
 
-extern char __heap_start[], __stack[], __stack_size[];
+extern char __heap_start[], __stack[], __stack_size[], __sram_end[] __attribute__((weak));
 extern char __outside_heap_start[] __attribute__((weak)), __outside_end[] __attribute__((weak));
 
 static Heap heaps[2];
@@ -41,17 +42,18 @@ static unsigned class_of(size_t size) {
   return size_class;
 }
 
-// In the SRAM, the stack's limit follows the top.
+// In the SRAM, the stack's limit follows the top, unless the stack lies below the data.
 static bool move_top(Heap *heap, uintptr_t top) {
   uintptr_t end = (uintptr_t)__outside_end;
   if (heap == &heaps[HEAP_SRAM]) {
     uintptr_t below_stack = (uintptr_t)__builtin_frame_address(0) - STACK_MARGIN;
     end = (uintptr_t)__stack - (uintptr_t)__stack_size;
     if (below_stack < end && below_stack + STACK_MARGIN >= heap->top) end = below_stack;
+    if ((uintptr_t)__stack < heap->top) end = (uintptr_t)__sram_end;
   }
   if (top > heap->top && top > end) return false;
   heap->top = top;
-  if (heap != &heaps[HEAP_SRAM]) return true;
+  if (heap != &heaps[HEAP_SRAM] || has_low_stack()) return true;
 
   // A program that runs on stacks of its own clears the limit, and then it stays clear.
   uintptr_t limit;

@@ -1,12 +1,14 @@
 // malloc.c: the C library's allocator. It fills the SRAM first, and then spills to outside memory.
 #include "runtime/system/heap.h"
 #include "runtime/system/host.h"
+#include "runtime/system/tasks.h"
 #include <errno.h>
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
 static void *allocate(size_t bytes, size_t alignment) {
+  HOLD(&__rt_library_lock);
   void *data = __rt_heap_allocate(HEAP_SRAM, bytes, alignment);
   if (!data) data = __rt_heap_allocate(HEAP_OUTSIDE, bytes, alignment);
   if (!data) errno = ENOMEM;
@@ -16,6 +18,7 @@ static void *allocate(size_t bytes, size_t alignment) {
 REPLACEABLE void *malloc(size_t bytes) { return allocate(bytes, 1); }
 
 REPLACEABLE void free(void *data) {
+  HOLD(&__rt_library_lock);
   if (data) __rt_heap_release(data);
 }
 
@@ -25,9 +28,14 @@ REPLACEABLE void *calloc(size_t count, size_t size) {
   return data ? memset(data, 0, bytes) : NULL;
 }
 
+static bool resize(void *data, size_t bytes) {
+  HOLD(&__rt_library_lock);
+  return __rt_heap_resize(data, bytes);
+}
+
 REPLACEABLE void *realloc(void *data, size_t bytes) {
   if (!data) return malloc(bytes);
-  if (__rt_heap_resize(data, bytes)) return data;
+  if (resize(data, bytes)) return data;
   void *larger = malloc(bytes);
   if (!larger) return NULL;
   memcpy(larger, data, __rt_heap_capacity(data));

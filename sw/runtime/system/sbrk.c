@@ -2,6 +2,7 @@
 // give adjoining memory unless malloc() has moved the top between them.
 #include "runtime/system/heap.h"
 #include "runtime/system/host.h"
+#include "runtime/system/tasks.h"
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
@@ -15,6 +16,7 @@ static void *refuse(void) {
 }
 
 REPLACEABLE void *sbrk(ptrdiff_t increment) {
+  HOLD(&__rt_library_lock);
   if (increment >= 0 && (!block || !__rt_heap_is_last(block))) {
     char *fresh = __rt_heap_extend((size_t)increment);
     if (!fresh) return refuse();

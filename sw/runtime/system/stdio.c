@@ -35,6 +35,7 @@ REPLACEABLE FILE *fdopen(int descriptor, const char *mode) {
   Stream *stream = flags < 0 ? NULL : malloc(sizeof *stream + STREAM_BUFFER_BYTES);
   if (!stream) return NULL;
   stream->allocated = true;
+  stream->lock = NULL;
   stream->buffer = (char *)(stream + 1);
   __rt_stream_attach(stream, descriptor, flags);
   return (FILE *)stream;
@@ -48,22 +49,30 @@ REPLACEABLE FILE *fopen(const char *path, const char *mode) {
   return file;
 }
 
-REPLACEABLE FILE *freopen(const char *path, const char *mode, FILE *file) {
-  Stream *stream = stream_of(file);
-  if (!stream) return NULL;
-  if (!path) return file; // asks for binary mode, which is the only one
+static FILE *reopen(const char *path, const char *mode, Stream *stream) {
+  HOLD(&stream->lock);
   __rt_stream_detach(stream);
   int flags = flags_for(mode), descriptor = open_as(path, flags);
   if (descriptor < 0) return NULL;
   __rt_stream_attach(stream, descriptor, flags);
-  return file;
+  return (FILE *)stream;
+}
+
+REPLACEABLE FILE *freopen(const char *path, const char *mode, FILE *file) {
+  Stream *stream = stream_of(file);
+  if (!stream) return NULL;
+  if (!path) return file; // asks for binary mode, which is the only one
+  HOLD(&__rt_stream_list_lock);
+  return reopen(path, mode, stream);
 }
 
 REPLACEABLE int fclose(FILE *file) {
   Stream *stream = stream_of(file);
   if (!stream) return file->flags & __SCLOSE ? ((struct __file_close *)file)->close(file) : 0;
   int result = __rt_stream_detach(stream);
-  if (stream->allocated) free(stream);
+  if (!stream->allocated) return result;
+  if (stream->lock) __lock_close_recursive(stream->lock);
+  free(stream);
   return result;
 }
 
@@ -105,6 +114,8 @@ static size_t whole_items(size_t bytes, size_t size, size_t count) {
 
 static __attribute__((noinline)) size_t write_items(const void *data, size_t size, size_t count,
                                                     FILE *file) {
+  HOLD(lock_of(file));
+  stream_allow_quick_writes(file);
   return whole_items(write_bytes(file, data, size * count), size, count);
 }
 
@@ -115,10 +126,12 @@ REPLACEABLE size_t fwrite(const void *data, size_t size, size_t count, FILE *fil
 }
 
 REPLACEABLE size_t fread(void *data, size_t size, size_t count, FILE *file) {
+  HOLD(lock_of(file));
   return whole_items(read_bytes(file, data, size * count), size, count);
 }
 
 REPLACEABLE char *fgets(char *line, int size, FILE *file) {
+  HOLD(lock_of(file));
   int length = 0, character = 0;
   while (length + 1 < size && character != '\n' && (character = fgetc(file)) != EOF)
     line[length++] = (char)character;
@@ -128,6 +141,7 @@ REPLACEABLE char *fgets(char *line, int size, FILE *file) {
 }
 
 REPLACEABLE ssize_t getdelim(char **line, size_t *room, int delimiter, FILE *file) {
+  HOLD(lock_of(file));
   size_t length = 0;
   if (!*line) *room = 0;
   for (int character = EOF; character != delimiter && (character = fgetc(file)) != EOF;) {
@@ -155,6 +169,7 @@ static off_t move(FILE *file, off_t offset, int whence) {
 }
 
 REPLACEABLE int fseeko(FILE *file, off_t offset, int whence) {
+  HOLD(lock_of(file));
   if (move(file, offset - (whence == SEEK_CUR && file->unget), whence) < 0) return -1;
   file->unget = 0;
   file->flags &= (uint8_t)~__SEOF;
@@ -162,6 +177,7 @@ REPLACEABLE int fseeko(FILE *file, off_t offset, int whence) {
 }
 
 REPLACEABLE off_t ftello(FILE *file) {
+  HOLD(lock_of(file));
   Stream *stream = stream_of(file);
   off_t position = stream ? __rt_stream_position(stream) : move(file, 0, SEEK_CUR);
   return position - (position > 0 && file->unget);

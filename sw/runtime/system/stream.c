@@ -22,6 +22,7 @@ static Stream standard[3] = {
     {CALLBACKS(__SWR), NULL, 2, _IONBF, .buffer = buffers[2]},
 };
 static Stream *open_streams = standard;
+_LOCK_T __rt_stream_list_lock;
 
 REPLACEABLE FILE *const stdin = &standard[0].library.cfile.file;
 REPLACEABLE FILE *const stdout = &standard[1].library.cfile.file;
@@ -54,14 +55,24 @@ static bool drain(Stream *stream) {
   return write_through(stream, stream->buffer, bytes) == bytes;
 }
 
+static void forget_read_ahead(Stream *stream) {
+  stream->unread = stream->filled = stream->quick_read_end = 0;
+}
+
+static bool drain_another(Stream *stream) {
+  if (!stream->unwritten) return true; // a task that waits for input holds its stream's lock
+  HOLD(&stream->lock);
+  return drain(stream);
+}
+
 // Gives back what was read ahead. A pipe cannot take it, and then it stays for the next read.
 static void retreat(Stream *stream) {
   off_t ahead = (off_t)(stream->filled - stream->unread);
-  if (!ahead || __rt_lseek(stream->descriptor, -ahead, SEEK_CUR) >= 0)
-    stream->unread = stream->filled = 0;
+  if (!ahead || __rt_lseek(stream->descriptor, -ahead, SEEK_CUR) >= 0) forget_read_ahead(stream);
 }
 
 static int flush(FILE *file) {
+  HOLD(&((Stream *)file)->lock);
   retreat((Stream *)file);
   return drain((Stream *)file) ? 0 : EOF;
 }
@@ -69,7 +80,7 @@ static int flush(FILE *file) {
 static void begin_writing(Stream *stream) {
   if (!stream->filled) return;
   retreat(stream);
-  stream->unread = stream->filled = 0;
+  forget_read_ahead(stream);
 }
 
 static int put(char character, FILE *file) {
@@ -103,7 +114,7 @@ size_t __rt_stream_write(Stream *stream, const char *data, size_t bytes) {
 static size_t read_through(Stream *stream, char *data, size_t bytes) {
   orient_to_bytes(stream);
   drain(stream);
-  if (stream == &standard[0]) drain(&standard[1]); // shows the prompt
+  if (stream == &standard[0]) drain_another(&standard[1]); // shows the prompt
   ssize_t moved = __rt_read(stream->descriptor, data, bytes);
   if (moved <= 0) file_of(stream)->flags |= moved < 0 ? __SERR : __SEOF;
   return (size_t)MAX(moved, 0);
@@ -113,6 +124,7 @@ static bool refill(Stream *stream) {
   size_t bytes = stream->buffering == _IONBF ? 1 : STREAM_BUFFER_BYTES;
   stream->filled = read_through(stream, stream->buffer, bytes);
   stream->unread = 0;
+  stream->quick_read_end = takes_locks() ? 0 : stream->filled;
   return stream->filled > 0;
 }
 
@@ -152,7 +164,7 @@ static off_t seek(FILE *file, off_t offset, int whence) {
   if (!drain(stream)) return -1;
   if (whence == SEEK_CUR) offset -= (off_t)(stream->filled - stream->unread);
   off_t position = __rt_lseek(stream->descriptor, offset, whence);
-  if (position >= 0) stream->unread = stream->filled = 0;
+  if (position >= 0) forget_read_ahead(stream);
   return position;
 }
 
@@ -160,19 +172,25 @@ static off_t seek(FILE *file, off_t offset, int whence) {
 static int set_buffering(FILE *file, char *buffer, int mode, size_t bytes) {
   (void)buffer, (void)bytes;
   if (mode != _IOFBF && mode != _IOLBF && mode != _IONBF) return EOF;
-  ((Stream *)file)->buffering = mode;
+  Stream *stream = (Stream *)file;
+  HOLD(&stream->lock);
+  stream->buffering = mode;
+  stream->quick_write_end = 0;
   return flush(file);
 }
 
 void __rt_stream_attach(Stream *stream, int descriptor, int flags) {
   int access = flags & O_ACCMODE;
   uint8_t rights = (access == O_WRONLY ? 0 : __SRD) | (access == O_RDONLY ? 0 : __SWR);
-  *stream = (Stream){CALLBACKS(rights),       open_streams, descriptor, _IOFBF, stream->allocated,
-                     .buffer = stream->buffer};
+  HOLD(&__rt_stream_list_lock);
+  *stream =
+      (Stream){CALLBACKS(rights),        open_streams,        descriptor, _IOFBF, stream->allocated,
+               .buffer = stream->buffer, .lock = stream->lock};
   open_streams = stream;
 }
 
 int __rt_stream_detach(Stream *stream) {
+  HOLD(&__rt_stream_list_lock);
   for (Stream **link = &open_streams; *link; link = &(*link)->next) {
     if (*link != stream) continue;
     *link = stream->next;
@@ -184,9 +202,10 @@ int __rt_stream_detach(Stream *stream) {
 }
 
 int __rt_stream_flush_all(void) {
+  HOLD(&__rt_stream_list_lock);
   int result = 0;
   for (Stream *stream = open_streams; stream; stream = stream->next)
-    if (!drain(stream)) result = EOF;
+    if (!drain_another(stream)) result = EOF;
   return result;
 }
 

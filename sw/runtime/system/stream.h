@@ -1,6 +1,8 @@
 // stream.h: buffered files. The C library reaches them a character at a time through the callbacks
-// of its FILE; fread and fwrite move whole blocks.
+// of its FILE; fread and fwrite move whole blocks. Callers of `put`, `get` and `seek`, and of the
+// functions here that read, write or give a position, hold the stream's lock.
 #pragma once
+#include "runtime/system/tasks.h"
 #include <stdbool.h>
 #include <stdio.h>
 #include <sys/types.h>
@@ -17,6 +19,9 @@ typedef struct Stream {
   size_t unread, filled; // while reading, buffer[unread..filled) is ahead of the program
   size_t unwritten;      // while writing, buffer[0..unwritten) is ahead of the file
   char *buffer;
+  _LOCK_T lock; // null until it is first needed
+  // Below these places in the buffer, a character needs no callback. Zero if it needs the lock.
+  size_t quick_read_end, quick_write_end;
 } Stream;
 
 // Among a FILE's flags. The library's own kinds of FILE, such as sprintf's, lack it.
@@ -26,16 +31,28 @@ static inline Stream *stream_of(FILE *file) {
   return file->flags & IS_STREAM ? (Stream *)file : NULL;
 }
 
+static inline _LOCK_T *lock_of(FILE *file) {
+  return stream_of(file) ? &((Stream *)file)->lock : NULL;
+}
+
+// Guards the list of open streams. Take it before any stream's lock.
+extern _LOCK_T __rt_stream_list_lock;
+
 static inline bool stream_permits(const FILE *file, int access) {
   return (file->flags & (IS_STREAM | access)) == (IS_STREAM | access);
+}
+
+static inline void stream_allow_quick_writes(FILE *file) {
+  Stream *stream = stream_of(file);
+  if (stream && stream->buffering != _IONBF && !takes_locks())
+    stream->quick_write_end = STREAM_BUFFER_BYTES - 1;
 }
 
 // Takes the byte only if that needs no more than a place in the buffer.
 static inline bool stream_takes(FILE *file, char byte) {
   Stream *stream = (Stream *)file;
   if (__builtin_expect(!stream_permits(file, __SWR) || stream->filled ||
-                           stream->buffering == _IONBF ||
-                           stream->unwritten == STREAM_BUFFER_BYTES - 1 || byte == '\n',
+                           stream->unwritten >= stream->quick_write_end || byte == '\n',
                        0))
     return false;
   stream->buffer[stream->unwritten++] = byte;

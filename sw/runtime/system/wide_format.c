@@ -1,6 +1,7 @@
 // wide_format.c: the wprintf and wscanf families.
 #include "runtime/system/format.h"
 #include "runtime/system/host.h"
+#include "runtime/system/stream.h"
 
 typedef struct {
   wchar_t *next;
@@ -33,6 +34,7 @@ static void unget_to_text(Source *source, wint_t character) {
 }
 
 REPLACEABLE int vfwprintf(FILE *file, const wchar_t *format, va_list values) {
+  HOLD(lock_of(file));
   fwide(file, 1);
   return __rt_format_print(&(Sink){put_in_file, file}, (Format){.wide = format}, values);
 }
@@ -46,6 +48,7 @@ REPLACEABLE int vswprintf(wchar_t *text, size_t room, const wchar_t *format, va_
 }
 
 REPLACEABLE int vfwscanf(FILE *file, const wchar_t *format, va_list values) {
+  HOLD(lock_of(file));
   return __rt_format_scan(&(Source){get_from_file, unget_to_file, file}, (Format){.wide = format},
                           values);
 }

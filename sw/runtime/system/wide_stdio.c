@@ -34,12 +34,14 @@ REPLACEABLE wint_t ungetwc(wint_t character, FILE *file) {
 }
 
 REPLACEABLE int fputws(const wchar_t *restrict text, FILE *restrict file) {
+  HOLD(lock_of(file));
   for (; *text; text++)
     if (fputwc(*text, file) == WEOF) return EOF;
   return 0;
 }
 
 REPLACEABLE wchar_t *fgetws(wchar_t *restrict line, int size, FILE *restrict file) {
+  HOLD(lock_of(file));
   int length = 0;
   wint_t character = 0;
   while (length + 1 < size && character != '\n' && (character = fgetwc(file)) != WEOF)

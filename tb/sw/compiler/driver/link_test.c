@@ -39,8 +39,7 @@ Test(link, orphans_of_every_kind_lie_where_they_work_and_outside_the_heap) {
 Test(link, an_orphan_must_leave_room_for_the_stack) {
   const char *source = scratch_text(
       "high.c", "__attribute__((section(\".high\"))) volatile int v = 1; int main() { return v; }");
-  const char *script =
-      default_script_with("own.ld", "__stack = __sram_end", "__stack = 0x20010000");
+  const char *script = default_script_with("own.ld", ": __sram_end;", ": 0x20010000;");
   Outcome outcome = trefoil(WORDS("cc", source, "-T", script, "-o", scratch_path("high"),
                                   "-Wl,--section-start=.high=0x2000ff00"));
   cr_expect(outcome.status == 1 && strstr(outcome.err, "too large"), "%s", outcome.err);

@@ -5,7 +5,7 @@
 #define MTIMECMP ((volatile uint32_t *)0x30000008)
 
 enum { FIRST, SECOND, CALLER, CONTEXTS };
-enum { STACK_WORDS = 2048, FRAME_WORDS = 32, PC = 0, RETURN_ADDRESS = 1 };
+enum { FRAME_WORDS = 32, PC = 0, RETURN_ADDRESS = 1, FCSR = 2 };
 enum { ECALL = 11, TIMER_INTERRUPT = 1 << 7 };
 
 void scheduler_entry(void);
@@ -26,9 +26,11 @@ static void finish_task(void) {
 }
 
 static void create_task(unsigned task, Routine *routine) {
-  frames[task] = stacks[task] + STACK_WORDS - FRAME_WORDS;
+  frames[task] =
+      (plan->stacks[task] ? plan->stacks[task] : stacks[task]) + STACK_WORDS - FRAME_WORDS;
   frames[task][PC] = (uintptr_t)routine;
   frames[task][RETURN_ADDRESS] = (uintptr_t)finish_task;
+  frames[task][FCSR] = 0;
 }
 
 static void set_timer(uint32_t cycles) {
@@ -67,8 +69,7 @@ void scheduler_run(const Schedule *schedule) {
   has_interrupted = false;
   create_task(FIRST, schedule->first);
   MTIMECMP[1] = UINT32_MAX;
-  __asm__ volatile("csrw 0x7c1, zero\n" // the tasks' stacks lie below the stack limit
-                   "csrw mtvec, %0\n csrw mie, %1\n csrsi mstatus, 8"
+  __asm__ volatile("csrw mtvec, %0\n csrw mie, %1\n csrsi mstatus, 8"
                    :
                    : "r"(scheduler_entry), "r"(TIMER_INTERRUPT)
                    : "memory");
@@ -77,3 +78,4 @@ void scheduler_run(const Schedule *schedule) {
 }
 
 uint32_t scheduler_loop_status(void) { return loop_status; }
+unsigned scheduler_running(void) { return *(volatile unsigned *)&running; }

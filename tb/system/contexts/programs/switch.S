@@ -1,6 +1,6 @@
 // The scheduler's trap entry. It saves a context on that context's own stack, and resumes whichever
-// scheduler_trap() returns. Word n of a frame is xn, and word 0 is the pc. It saves nothing of the
-// array's.
+// scheduler_trap() returns. Word n of a frame is xn, but word 0 is the pc and word 2 fcsr. It saves
+// nothing of the array's.
 .macro each_register instruction
   .irp n, 1,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31
   \instruction x\n, 4 * \n(sp)
@@ -15,6 +15,11 @@ scheduler_entry:
   each_register sw
   csrr t0, mepc
   sw t0, 0(sp)
+#ifdef __riscv_zfinx
+  slti zero, zero, 3 // so that float loops still offload
+  csrr t0, fcsr
+  sw t0, 8(sp)
+#endif
   mv a0, sp
   csrr a1, mcause
   bltz a1, 1f
@@ -26,6 +31,11 @@ scheduler_entry:
   mv sp, a0
   lw t0, 0(sp)
   csrw mepc, t0
+#ifdef __riscv_zfinx
+  lw t0, 8(sp)
+  slti zero, zero, 3
+  csrw fcsr, t0
+#endif
   each_register lw
   addi sp, sp, 128
   mret

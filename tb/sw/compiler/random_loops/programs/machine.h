@@ -105,7 +105,10 @@ __attribute__((interrupt, aligned(4))) static void trap_entry(void) {
 
 // Gives up the top of the stack, so that data can end where the SRAM does. `run` must not return.
 static void machine_start(void (*run)(void)) {
-  __asm__ volatile("mv sp, %1\n jalr %0" ::"r"(run), "r"(__sram_end - 4 * EDGE_WORDS) : "memory");
+  // The link would take a plain move for a switch of stacks.
+  __asm__ volatile("sub t0, sp, %1\n sub sp, sp, t0\n jalr %0" ::"r"(run),
+                   "r"(__sram_end - 4 * EDGE_WORDS)
+                   : "t0", "memory");
   __builtin_unreachable();
 }
 
