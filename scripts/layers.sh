@@ -4,9 +4,9 @@
 set -eu
 table=$(realpath "$(dirname "$0")/layers.txt")
 cd "${1:-.}"
-# The other folders of sw/ hold programs for the core.
+# The other folders of sw/ hold programs for the core. LLVM's demangler knows nothing of its IR.
 grep -rnE '^#include ("[a-z_]+/|<llvm)' --include='*.[ch]' --include='*.cpp' sw sim |
-  grep -vE '^sw/(runtime|examples|bench/kernels|bench/programs)/' |
+  grep -vE '^sw/(runtime|examples|bench/kernels|bench/programs)/|<llvm/Demangle/' |
   awk '
     function folder(path) { sub("/[^/]*$", "", path); return path }
     function fail(text) { print place[1] ":" place[2] ": " text; failed = 1 }

@@ -6,10 +6,10 @@
 set -eu
 
 packages="make g++ clang-19 lld-19 llvm-19-dev verilator libdw-dev libjansson-dev zlib1g-dev
-  picolibc-riscv64-unknown-elf gcc-riscv64-unknown-elf libstb-dev jq"
+  picolibc-riscv64-unknown-elf gcc-riscv64-unknown-elf libc++-19-dev libstb-dev jq"
 if [ "${1:-}" = test ]; then
   packages="$packages libcriterion-dev qemu-user libxxhash-dev cmake autoconf time
-    sound-theme-freedesktop
+    sound-theme-freedesktop libeigen3-dev
     clang-tidy-19 clang-format-19 shellcheck berkeley-abc cadical chromium gtkwave xvfb xauth
     python3-pip libpython3-dev"
 elif [ "${1:-}" = synth ]; then

@@ -25,7 +25,7 @@ compiles ordinary C and moves its loops to an array of cells.
 runs the program on the RTL, checks it against a golden model, and counts its cycles.
 .SH COMMANDS
 END
-for command in $("$trefoil" --help | sed -n '/^Example/q; s/^  \([a-z]*\) .*/\1/p'); do
+for command in $("$trefoil" --help | sed -n '/^Example/q; s/^  \([a-z+]*\) .*/\1/p'); do
   echo ".SS $command"
   "$trefoil" "$command" --help | verbatim
 done

@@ -14,7 +14,7 @@ HOST_LDFLAGS  := -fuse-ld=lld -Wl,--as-needed $(SANITIZE)
 HOST_LDLIBS   := -L$(LLVM_DIR)/lib -lLLVM-19 -ljansson -ldw -lelf -lz -lm -pthread
 
 HOST_SOURCES := $(sort $(shell find sw/arch sw/support sw/formats sw/mapper sw/compiler sim -name '*.c'))
-HOST_ADAPTERS := $(sort $(shell find sw/compiler -name '*.cpp'))
+HOST_ADAPTERS := $(sort $(shell find sw/support sw/compiler -name '*.cpp'))
 HOST_OBJECTS := $(patsubst %,$(BUILD)/obj/%.o,$(basename $(HOST_SOURCES) $(HOST_ADAPTERS)))
 HOST_LIBRARY := $(BUILD)/obj/libtrefoil.a
 TREFOIL      := $(BUILD)/bin/trefoil

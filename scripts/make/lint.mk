@@ -4,13 +4,15 @@ FILES ?= $(sort $(shell find sw sim tb scripts -name '*.[ch]' -o -name '*.cpp'))
 
 CORE_C_FILES := $(shell find sw tb -name '*.c' \( -path 'sw/runtime/*' -o -path 'sw/examples/*' \
                   -o -path 'sw/bench/kernels/*' -o -path '*/programs/*' -o -name worker.c \))
-TIDY_STAMPS  := $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(FILES)))
+CORE_CXX_FILES := $(shell find sw/runtime tb/sw/cxx -name '*.cpp')
+TIDY_STAMPS  := $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c $(CORE_CXX_FILES),$(FILES)))
 SCRIPTS      := $(sort $(shell find scripts tb -name '*.sh') .ci/run)
 
 TIDY_FLAGS = -std=c17 $(HOST_CPPFLAGS) $(MACHINE_DEFINES) $(TOOLCHAIN_DEFINES) \
              -DBUILD_DIRECTORY='"$(BUILD)"'
 $(CORE_C_FILES:%=$(BUILD)/lint/%.ok): TIDY_FLAGS = $(CORE_CPPFLAGS) -isystem /usr/include/stb \
                                                        -idirafter /usr/include
+$(CORE_CXX_FILES:%=$(BUILD)/lint/%.ok): TIDY_FLAGS = $(CORE_CXX_DIALECT) -isystem /usr/include/eigen3
 
 $(BUILD)/lint/%.ok: % .clang-tidy $(filter %.h,$(FILES))
 	@mkdir -p $(@D)

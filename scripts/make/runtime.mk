@@ -2,9 +2,11 @@
 # with the program's; sw/runtime/system/ and sw/runtime/float/ are compiled once, here.
 PICOLIBC := /usr/lib/picolibc/riscv64-unknown-elf
 LIBGCC    = $(shell riscv64-unknown-elf-gcc -march=rv32im -mabi=ilp32 -print-libgcc-file-name)
+LIBCXX   := $(LLVM_DIR)/include/c++/v1
 RUNTIME  := $(BUILD)/lib/trefoil
 
-TOOLCHAIN_DEFINES = -DLLVM_TOOLS='"$(LLVM_DIR)/bin"' -DPICOLIBC='"$(PICOLIBC)"' -DLIBGCC='"$(LIBGCC)"'
+TOOLCHAIN_DEFINES = -DLLVM_TOOLS='"$(LLVM_DIR)/bin"' -DPICOLIBC='"$(PICOLIBC)"' -DLIBGCC='"$(LIBGCC)"' \
+                    -DLIBCXX='"$(LIBCXX)"'
 $(BUILD)/obj/sw/compiler/driver/%.o: HOST_CPPFLAGS += $(TOOLCHAIN_DEFINES)
 $(BUILD)/obj/sw/cli/ar.o: HOST_CPPFLAGS += $(TOOLCHAIN_DEFINES)
 

@@ -140,6 +140,7 @@ const char *program_open(Program *program, const char *path) {
   refusal = check_header(elf32_getehdr(program->elf), bytes);
   if (!refusal) refusal = read_segments(program, (const uint8_t *)file, bytes);
   if (!refusal) refusal = read_sections(program);
+  program->readable_names = json_object();
   if (!refusal) program->dwarf = dwarf_begin_elf(program->elf, DWARF_C_READ, NULL);
   return refusal;
 }
@@ -148,6 +149,7 @@ void program_close(Program *program) {
   dwarf_end(program->dwarf);
   elf_end(program->elf);
   json_decref(program->info);
+  json_decref(program->readable_names);
   arena_free(&program->arena);
 }
 

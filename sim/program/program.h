@@ -22,6 +22,7 @@ typedef struct {
   Elf *elf;
   Dwarf *dwarf;             // NULL if it was stripped
   json_t *info;             // the section FEATURE_INFO_SECTION, under either name
+  json_t *readable_names;   // of the C++ symbols that source_name() has been asked about
   Machine machine;          // that it was compiled for
   FeatureSet needs;         // all that `machine` has, if the program does not say
   FeatureName unknown_need; // empty, or a feature that it needs and this release does not know

@@ -1,5 +1,7 @@
 #include "sim/program/source_map.h"
 #include "support/json.h"
+#include "support/readable_name.h"
+#include "support/src_loc.h"
 #include <dwarf.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,27 +43,53 @@ static SourcePlace call_site(Dwarf_Die *unit, Dwarf_Die *inlined) {
 
 static bool enter_scope_at(Dwarf_Die *scope, uint32_t pc) {
   int status = dwarf_child(scope, scope);
-  while (status == 0 && dwarf_haspc(scope, pc) != 1) status = dwarf_siblingof(scope, scope);
+  for (; status == 0 && dwarf_haspc(scope, pc) != 1; status = dwarf_siblingof(scope, scope)) {
+    Dwarf_Die inner = *scope;
+    if (dwarf_tag(scope) != DW_TAG_namespace || !enter_scope_at(&inner, pc)) continue;
+    *scope = inner;
+    break;
+  }
   return status == 0;
+}
+
+const char *source_name(const Program *program, const char *symbol) {
+  if (!symbol || strncmp(symbol, "_Z", 2) != 0) return symbol;
+  if (!json_object_get(program->readable_names, symbol)) {
+    Arena arena = {0};
+    json_object_set_new_nocheck(program->readable_names, symbol,
+                                json_text(readable_name(&arena, symbol)));
+    arena_free(&arena);
+  }
+  return json_text_at(program->readable_names, symbol);
+}
+
+// NULL for a scope that is no function.
+static const char *function_of(const Program *program, Dwarf_Die *scope) {
+  Dwarf_Attribute attribute;
+  const char *symbol =
+      dwarf_formstring(dwarf_attr_integrate(scope, DW_AT_linkage_name, &attribute));
+  return symbol && strncmp(symbol, "_Z", 2) == 0 ? source_name(program, symbol)
+                                                 : dwarf_diename(scope);
 }
 
 unsigned source_of_instruction(const Program *program, uint32_t pc,
                                SourcePlace places[SOURCE_MAX_INLINING]) {
   const Symbol *symbol = program_symbol_at(program, pc);
-  places[0] = (SourcePlace){.function = symbol ? symbol->name : NULL};
+  places[0] = (SourcePlace){.function = symbol ? source_name(program, symbol->name) : NULL};
   Dwarf_Die unit;
   if (!program->dwarf || !find_unit(program, pc, &unit)) return 1;
 
   unsigned count = 1;
   for (Dwarf_Die scope = unit; enter_scope_at(&scope, pc);) {
-    if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine) {
-      SourcePlace caller = call_site(&unit, &scope);
+    bool is_inlined = dwarf_tag(&scope) == DW_TAG_inlined_subroutine;
+    SourcePlace caller = is_inlined ? call_site(&unit, &scope) : (SourcePlace){0};
+    if (is_inlined && !src_file_is_cxx_library(caller.file)) {
       caller.function = places[0].function;
       if (count < SOURCE_MAX_INLINING) count++;
       memmove(&places[2], &places[1], (count - 2) * sizeof *places);
       places[1] = caller;
     }
-    if (dwarf_diename(&scope)) places[0].function = dwarf_diename(&scope);
+    if (function_of(program, &scope)) places[0].function = function_of(program, &scope);
   }
 
   Dwarf_Line *line = dwarf_getsrc_die(&unit, pc);
@@ -69,6 +97,8 @@ unsigned source_of_instruction(const Program *program, uint32_t pc,
   dwarf_lineno(line, &number);
   places[0].file = as_typed(&unit, dwarf_linesrc(line, NULL, NULL));
   places[0].line = (unsigned)number;
+  if (count > 1 && src_file_is_cxx_library(places[0].file))
+    memmove(&places[0], &places[1], --count * sizeof *places);
   return count;
 }
 

@@ -12,9 +12,13 @@ typedef struct {
 enum { SOURCE_MAX_INLINING = 16 };
 
 // Where an instruction was written, followed by the calls that were inlined to bring it there.
-// Returns how many places there are: at least one.
+// Inlined code of the C++ library counts as the user's call. Returns how many places there are: at
+// least one.
 unsigned source_of_instruction(const Program *program, uint32_t pc,
                                SourcePlace places[SOURCE_MAX_INLINING]);
+
+// A symbol as the source names it; see support/readable_name.h.
+const char *source_name(const Program *program, const char *symbol);
 
 // Whether a remark is about a configuration that the compiler made from C.
 bool source_is_compiled(const json_t *remark);

@@ -52,8 +52,8 @@ const char *fault_place_of_loop(Run *run) {
 const char *fault_address(Run *run, uint32_t address) {
   const Symbol *symbol = program_symbol_at(run->program, address);
   if (!symbol) return arena_printf(&run->arena, "0x%08x", address);
-  return arena_printf(&run->arena, "0x%08x (%s + %u)", address, symbol->name,
-                      address - symbol->address);
+  return arena_printf(&run->arena, "0x%08x (%s + %u)", address,
+                      source_name(run->program, symbol->name), address - symbol->address);
 }
 
 static const char *why_not_there(uint32_t address) {

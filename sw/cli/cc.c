@@ -1,4 +1,4 @@
-// cc.c: `trefoil cc`.
+// cc.c: `trefoil cc` and `trefoil c++`.
 #include "cli/commands.h"
 #include "cli/version.h"
 #include "compiler/driver/driver.h"
@@ -42,13 +42,16 @@ static int compile(Arena *arena, Job *job) {
 static int run(int argc, char **argv) {
   (void)argc;
   Arena arena = {0};
-  Job job = {.stage = STAGE_PROGRAM, .offload.machine = machine_built()};
+  const Command *command = strcmp(argv[0], cxx_command.name) == 0 ? &cxx_command : &cc_command;
+  Job job = {.stage = STAGE_PROGRAM,
+             .offload.machine = machine_built(),
+             .is_cxx = command == &cxx_command};
   const char *complaint = job_parse(&arena, &job, (const char *const *)argv + 1);
   int status = STATUS_USAGE;
   if (job.bad_option)
-    command_bad_option(&cc_command, job.bad_option, job_options);
+    command_bad_option(command, job.bad_option, job_options);
   else if (complaint)
-    command_error(&cc_command, "error: %s", complaint);
+    command_error(command, "error: %s", complaint);
   else if (job.verbose && !job.input_count && !job.linker_query)
     status = fputs("trefoil " TREFOIL_VERSION "\n", stderr) < 0;
   else
@@ -83,5 +86,20 @@ const Command cc_command = {
     "\n"
     "Example:\n"
     "  trefoil cc --remarks main.c filter.c -o filter\n",
+    run,
+};
+
+const Command cxx_command = {
+    "c++",
+    "the same for C++",
+    "Usage: trefoil c++ [options] FILES... -o PROGRAM\n"
+    "\n"
+    "Compiles C++20 with the containers, strings, algorithms and smart pointers of\n"
+    "libc++, and without exceptions, RTTI, threads and streams. Files that end in .c\n"
+    "are C++ too, unless '-x c' comes before them. The options are those of\n"
+    "'trefoil cc --help'.\n"
+    "\n"
+    "Example:\n"
+    "  trefoil c++ --remarks main.cpp filter.cpp -o filter\n",
     run,
 };

@@ -138,7 +138,8 @@ bool file_begins_with(const char *path, const char *magic) {
 }
 
 bool file_is_source(const char *path) {
-  static const char *const extensions[] = {".c", ".h", ".s", ".loop", ".ld", ".lds"};
+  static const char *const extensions[] = {".c",   ".h",   ".cc", ".cpp",  ".cxx", ".c++", ".hh",
+                                           ".hpp", ".hxx", ".s",  ".loop", ".ld",  ".lds"};
   const char *dot = strrchr(path, '.');
   for (size_t n = 0; dot && n < sizeof extensions / sizeof *extensions; n++)
     if (strcasecmp(dot, extensions[n]) == 0) return file_is_regular(path);

@@ -16,7 +16,7 @@ bool driver_fail(const Driver *driver, const char *format, ...) {
   va_list values;
   va_start(values, format);
   ticker_hide(driver->ticker);
-  fputs("trefoil cc: error: ", driver->diagnostics);
+  fprintf(driver->diagnostics, "trefoil %s: error: ", driver->job->is_cxx ? "c++" : "cc");
   text_vprint(driver->diagnostics, format, values);
   fputc('\n', driver->diagnostics);
   va_end(values);

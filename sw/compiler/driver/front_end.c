@@ -1,5 +1,6 @@
 #include "compiler/driver/front_end.h"
 #include "compiler/driver/back_end.h"
+#include "compiler/driver/cxx_gaps.h"
 #include "compiler/driver/info.h"
 #include "compiler/driver/outputs.h"
 #include "compiler/driver/words.h"
@@ -28,6 +29,7 @@ static bool run_clang(const Driver *driver, WordList *command) {
   words_append(driver->arena, command, driver->job->clang_outputs.items);
   bool succeeded = driver_spawn(driver, command, (Redirection){.err = log});
   const char *said = file_read(driver->arena, log, NULL);
+  const char *notes = said && !succeeded ? cxx_gaps_explain(driver->arena, said) : "";
   for (const char *escape; said && wants_colour(driver) && (escape = strstr(said, "\033["));) {
     const char *last = escape + 2 + strspn(escape + 2, "01234567;");
     bool is_colour = *last == 'm';
@@ -35,7 +37,7 @@ static bool run_clang(const Driver *driver, WordList *command) {
     if (is_colour) fprintf(driver->diagnostics, "%.*sm", (int)(last - escape), escape);
     said = last + is_colour;
   }
-  if (said) text_print(driver->diagnostics, "%s", said);
+  if (said) text_print(driver->diagnostics, "%s%s", said, notes);
   return succeeded;
 }
 
@@ -54,7 +56,24 @@ static bool asks_to_reassociate(const Job *job) {
   return asks;
 }
 
-static WordList clang_command(const Driver *driver) {
+static bool is_cxx(const Input *source) {
+  return source->language && starts_with(source->language, "c++");
+}
+
+// libc++'s headers wrap the C library's, and so come before them.
+static void add_library_headers(const Driver *driver, bool for_cxx, WordList *command) {
+  Arena *arena = driver->arena;
+  for (size_t i = 0; i < driver->job->clang.count; i++)
+    for_cxx &= strcmp(driver->job->clang.items[i], "-nostdinc++") != 0;
+  if (for_cxx)
+    WORDS_ADD(arena, command, "-isystem", arena_printf(arena, "%s/include/c++", driver->runtime),
+              "-isystem", LIBCXX);
+  WORDS_ADD(arena, command, "-isystem", arena_printf(arena, "%s/include", driver->runtime),
+            "-isystem", arena_printf(arena, "%s/include/libc", driver->runtime), "-isystem",
+            PICOLIBC "/include");
+}
+
+static WordList clang_command(const Driver *driver, bool for_cxx) {
   Arena *arena = driver->arena;
   const Job *job = driver->job;
   WordList command = {0};
@@ -69,12 +88,12 @@ static WordList clang_command(const Driver *driver) {
     WORDS_ADD(arena, &command, arena_printf(arena, "-fdebug-compilation-dir=/.%s", directory));
   if (wants_colour(driver)) WORDS_ADD(arena, &command, "-fcolor-diagnostics");
   if (job->is_fast) WORDS_ADD(arena, &command, "-ffast-math");
+  if (for_cxx) WORDS_ADD(arena, &command, "-std=gnu++20", "-D_GNU_SOURCE");
   words_append(arena, &command, job->clang.items);
   if (asks_to_reassociate(job)) WORDS_ADD(arena, &command, "-Xclang", "-mreassociate");
-  if (job->no_library_headers) return command;
-  WORDS_ADD(arena, &command, "-isystem", arena_printf(arena, "%s/include", driver->runtime),
-            "-isystem", arena_printf(arena, "%s/include/libc", driver->runtime), "-isystem",
-            PICOLIBC "/include");
+  // These overrule the user's, so that a build which only allows exceptions still works.
+  if (for_cxx) WORDS_ADD(arena, &command, "-fno-exceptions", "-fno-rtti", "-nostdinc++");
+  if (!job->no_library_headers) add_library_headers(driver, for_cxx, &command);
   return command;
 }
 
@@ -88,7 +107,7 @@ static void add_source(Arena *arena, WordList *command, const Input *source) {
 bool front_end_spares_headers(const Driver *driver, const Input *source) {
   if (strcmp(source->word, "-") == 0) return true; // it can be read only once
   const char *rule = driver_scratch_path(driver, "headers.d");
-  WordList command = clang_command(driver);
+  WordList command = clang_command(driver, is_cxx(source));
   WORDS_ADD(driver->arena, &command, "-M", "-MF", rule, "-o", "/dev/null");
   add_source(driver->arena, &command, source);
   process_run(command.items, (Redirection){.err = "/dev/null"}); // the real run reports any error
@@ -97,7 +116,14 @@ bool front_end_spares_headers(const Driver *driver, const Input *source) {
 
 bool front_end_inspect(const Driver *driver) {
   const Job *job = driver->job;
-  WordList command = clang_command(driver);
+  size_t sources = 0, cxx_sources = 0;
+  for (size_t i = 0; i < job->input_count; i++) {
+    sources += job->inputs[i].kind <= INPUT_ASSEMBLY;
+    cxx_sources += is_cxx(&job->inputs[i]);
+  }
+  if (cxx_sources && cxx_sources < sources)
+    return driver_fail(driver, "preprocess or check C and C++ in separate commands");
+  WordList command = clang_command(driver, cxx_sources > 0);
   for (size_t i = 0; i < job->input_count; i++)
     if (job->inputs[i].kind <= INPUT_ASSEMBLY) add_source(driver->arena, &command, &job->inputs[i]);
   if (job->output) WORDS_ADD(driver->arena, &command, "-o", job->output);
@@ -137,7 +163,7 @@ bool front_end_translate(const Driver *driver, const Input *source, const char *
 
   Arena *arena = driver->arena;
   const Job *job = driver->job;
-  WordList command = clang_command(driver);
+  WordList command = clang_command(driver, is_cxx(source));
   // Remarks and faults name source lines, whatever the user asked for.
   if (!job->has_debug_info) WORDS_ADD(arena, &command, "-gline-tables-only");
   if (job->stage == STAGE_PROGRAM && job->writes_dependencies)

@@ -51,26 +51,31 @@ static const char *take_value(Parser *parser, const char *word, const char *opti
   return "";
 }
 
-static void add_input(Parser *parser, InputKind kind, const char *word) {
-  ARENA_PUSH(parser->arena, parser->job->inputs, parser->job->input_count,
-             (Input){kind, word, parser->language});
+static void add_input(Parser *parser, Input input) {
+  ARENA_PUSH(parser->arena, parser->job->inputs, parser->job->input_count, input);
+}
+
+// What -x would call the file if its name says C++, and otherwise NULL.
+static const char *cxx_language_of(const Job *job, const char *path, const char *extension) {
+  if (is_among(extension, "cc cpp cxx c++ CC CPP CXX ")) return "c++";
+  if (is_among(extension, "hh hpp hxx ")) return "c++-header";
+  if (strcmp(extension, "ii") == 0) return "c++-cpp-output";
+  if (!job->is_cxx) return NULL;
+  if (is_among(extension, "c C ") || strcmp(path, "-") == 0) return "c++";
+  return strcmp(extension, "h") == 0 ? "c++-header" : NULL;
 }
 
 static void add_file(Parser *parser, const char *path) {
   const char *dot = strrchr(path, '.'), *extension = dot ? dot + 1 : "";
-  if (parser->language ? starts_with(parser->language, "assembler")
-                       : is_among(extension, "s S sx "))
-    add_input(parser, INPUT_ASSEMBLY, path);
-  else if (parser->language || is_among(extension, "c C i h ") || strcmp(path, "-") == 0)
-    add_input(parser, INPUT_C, path);
+  Input input = {INPUT_OBJECT, path, parser->language};
+  if (!input.language) input.language = cxx_language_of(parser->job, path, extension);
+  if (input.language ? starts_with(input.language, "assembler") : is_among(extension, "s S sx "))
+    input.kind = INPUT_ASSEMBLY;
+  else if (input.language || is_among(extension, "c C i h ") || strcmp(path, "-") == 0)
+    input.kind = INPUT_C;
   else if (strcasecmp(extension, "loop") == 0)
-    add_input(parser, INPUT_LOOP, path);
-  else if (is_among(extension, "cc cpp cxx c++ "))
-    parser->complaint =
-        arena_printf(parser->arena,
-                     "%s: the name says C++, which is not supported; if it is C, give -x c", path);
-  else
-    add_input(parser, INPUT_OBJECT, path);
+    input.kind = INPUT_LOOP;
+  add_input(parser, input);
 }
 
 static void set_printed_pass(Parser *parser, const char *name) {
@@ -144,7 +149,8 @@ static void add_linker_option(Parser *parser, const char *word) {
   const char *complaint =
       response_file_expand(parser->arena, word, &words, &parser->job->files_read);
   if (complaint) parser->complaint = complaint;
-  for (size_t i = 0; i < words.count; i++) add_input(parser, INPUT_LINKER_OPTION, words.items[i]);
+  for (size_t i = 0; i < words.count; i++)
+    add_input(parser, (Input){.kind = INPUT_LINKER_OPTION, .word = words.items[i]});
 }
 
 static bool parse_linker_option(Parser *parser, const char *word) {

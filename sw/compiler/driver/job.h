@@ -8,12 +8,13 @@
 // Where the job stops. Of several, the earliest wins.
 typedef enum { STAGE_INSPECT, STAGE_ASSEMBLY, STAGE_OBJECT, STAGE_PROGRAM } Stage;
 
+// INPUT_C is C or C++.
 typedef enum { INPUT_C, INPUT_ASSEMBLY, INPUT_LOOP, INPUT_OBJECT, INPUT_LINKER_OPTION } InputKind;
 
 typedef struct {
   InputKind kind;
   const char *word;     // a path, or the linker's option
-  const char *language; // from -x, or NULL
+  const char *language; // from -x, or as it would name C++; or NULL
 } Input;
 
 typedef struct {
@@ -29,6 +30,7 @@ typedef struct {
   bool remarks, verbose, has_debug_info, no_start_files, no_libraries;
   bool writes_dependencies, names_dependency_file, names_dependency_target;
   bool no_library_headers;
+  bool is_cxx;            // the command is `trefoil c++`, which takes even .c files for C++
   bool is_fast;           // the last level was -Ofast
   bool collects_sections; // the user asked for --gc-sections
   bool strips;            // -Wl,-s, which waits until the driver has read the symbols

@@ -1,4 +1,5 @@
 #include "compiler/driver/link_errors.h"
+#include "compiler/driver/cxx_gaps.h"
 #include "compiler/driver/elf_file.h"
 #include "compiler/driver/regions.h"
 #include "support/text.h"
@@ -51,4 +52,5 @@ void link_errors_explain(const Driver *driver, const char *log) {
   for (RegionKind kind = 0; regions_are_default(driver) && kind < REGION_COUNT; kind++)
     explained |= explain_overflow(driver, log, kind);
   if (!explained) link_errors_print(driver, driver->diagnostics, log);
+  fputs(cxx_gaps_explain(driver->arena, log), driver->diagnostics);
 }

@@ -42,7 +42,8 @@ static void refuse(Sorter *sorter, const char *advice) {
 
 static void add_library(Sorter *sorter, const char *name) {
   // The C library and the runtime hold all of these, and Debian's own libm.a does not link.
-  if (!is_among(name, "m c g gcc c_nano g_nano m_nano nosys semihost gloss atomic "))
+  if (!is_among(name, "m c g gcc c_nano g_nano m_nano nosys semihost gloss atomic "
+                      "c++ c++abi stdc++ stdc++_nano supc++ "))
     keep(sorter,
          (Input){.kind = INPUT_LINKER_OPTION, .word = arena_printf(sorter->arena, "-l%s", name)});
 }

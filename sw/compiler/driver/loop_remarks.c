@@ -11,7 +11,9 @@ static json_t *add_remark(const Remarks *remarks, LoopPlace place, bool offloade
   json_t *remark = json_pack("{so si si si so sb}", "file", json_text(place.loc.file), "line",
                              place.loc.line, "column", place.loc.column, "end_line", place.end_line,
                              "function", json_text(place.function), "offloaded", offloaded);
-  if (src_loc_is_in_runtime(place.loc)) json_object_set_new(remark, "runtime", json_true());
+  if (place.library) json_object_set_new(remark, "library", json_text(place.library));
+  if (src_loc_is_in_runtime(place.loc) || src_file_is_cxx_library(place.loc.file))
+    json_object_set_new(remark, "runtime", json_true());
   json_array_append_new(remarks->loops, remark);
   return remark;
 }

@@ -9,6 +9,7 @@
 #include "compiler/emit/scratch_tables.h"
 #include "compiler/emit/twins.h"
 #include "compiler/llvm/marks.h"
+#include "compiler/llvm/places.h"
 #include "compiler/plan/choose.h"
 #include "compiler/plan/paths.h"
 #include "compiler/plan/rationing.h"
@@ -97,6 +98,7 @@ const char *passes_run(Arena *arena, LLVMModuleRef module, LLVMTargetMachineRef 
 
   program_run_passes(&program, "globaldce");
   if (options->machine.cache_bytes) ordering_open(&program);
+  places_name_functions(module);
   loop_remarks_note_written(&remarks);
   marks_open(&program);
   prepare_program(&program);

@@ -1,4 +1,5 @@
 #include "compiler/driver/regions.h"
+#include "support/readable_name.h"
 #include "support/text.h"
 #include <string.h>
 
@@ -29,6 +30,7 @@ void regions_report_overflow(const Driver *driver, RegionKind kind, unsigned lon
               excess, region.bytes >> 10, region.memory);
   if (largest.name)
     fprintf(driver->diagnostics, "note: the largest part is '%s', with %llu bytes\n",
-            text_printable(driver->arena, largest.name), largest.bytes);
+            text_printable(driver->arena, readable_name(driver->arena, largest.name)),
+            largest.bytes);
   if (region.advice) fprintf(driver->diagnostics, "note: %s\n", region.advice);
 }

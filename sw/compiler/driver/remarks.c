@@ -8,12 +8,32 @@ static bool comes_after(const json_t *loop, const json_t *other) {
   return by_file ? by_file > 0 : json_integer_at(loop, "line") > json_integer_at(other, "line");
 }
 
+static bool have_equal(const json_t *loop, const json_t *other, const char *key) {
+  return json_equal(json_object_get(loop, key), json_object_get(other, key));
+}
+
+// A call such as std::sort() has dozens of loops. It gets a remark for each that is offloaded, or
+// else for the first.
+static bool adds_nothing(const json_t *loops, size_t index) {
+  const json_t *loop = json_array_get(loops, index), *other;
+  if (!json_object_get(loop, "library") || json_is_true(json_object_get(loop, "offloaded")))
+    return false;
+  size_t n;
+  json_array_foreach(loops, n, other) {
+    if ((n < index || json_is_true(json_object_get(other, "offloaded"))) &&
+        have_equal(loop, other, "line") && have_equal(loop, other, "file") &&
+        have_equal(loop, other, "library"))
+      return true;
+  }
+  return false;
+}
+
 // Returns a new list. Loops of one line keep their order.
 static json_t *users_loops(json_t *loops) {
   json_t *sorted = json_array(), *loop;
   size_t index;
   json_array_foreach(loops, index, loop) {
-    if (json_is_true(json_object_get(loop, "runtime"))) continue;
+    if (json_is_true(json_object_get(loop, "runtime")) || adds_nothing(loops, index)) continue;
     size_t place = json_array_size(sorted);
     while (place > 0 && comes_after(json_array_get(sorted, place - 1), loop)) place--;
     json_array_insert(sorted, place, loop);
@@ -93,8 +113,10 @@ void remarks_print(FILE *stream, json_t *loops) {
   size_t index;
   json_array_foreach(shown, index, loop) {
     print_place(stream, loop);
-    fprintf(stream, "remark: %s in '",
-            json_is_true(json_object_get(loop, "block")) ? "block" : "loop");
+    fprintf(stream, "remark: %s", json_is_true(json_object_get(loop, "block")) ? "block" : "loop");
+    if (json_object_get(loop, "library")) fputs(" of ", stream);
+    print_name(stream, loop, "library");
+    fputs(" in '", stream);
     print_name(stream, loop, "function");
     fputs("' ", stream);
     if (json_is_true(json_object_get(loop, "offloaded")))

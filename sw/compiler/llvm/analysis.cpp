@@ -1,4 +1,5 @@
 #include "compiler/llvm/analysis.h"
+#include "compiler/llvm/places.h"
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/BasicAliasAnalysis.h>
 #include <llvm/Analysis/CaptureTracking.h>
@@ -112,27 +113,19 @@ void loop_blocks(Analysis *analysis, LlvmLoop *loop, LLVMBasicBlockRef *blocks) 
   for (llvm::BasicBlock *block : order) *blocks++ = wrap(block);
 }
 
-// Clang moves what an absolute path shares with the working directory into the file's directory.
-static SrcLoc loc_of(const llvm::DILocation *location) {
-  llvm::StringRef file = location->getFilename(), directory = location->getDirectory();
-  const llvm::DICompileUnit *unit = location->getScope()->getSubprogram()->getUnit();
-  if (!directory.empty() && unit && directory != unit->getDirectory() && !file.starts_with("/") &&
-      !file.starts_with("<"))
-    file = llvm::MDString::get(location->getContext(), (directory + "/" + file).str())->getString();
-  return {file.data(), location->getLine(), location->getColumn()};
-}
-
 SrcLoc instruction_loc(LLVMValueRef instruction) {
-  const llvm::DILocation *location = unwrap<llvm::Instruction>(instruction)->getDebugLoc();
-  return location && location->getLine() ? loc_of(location) : SrcLoc{};
+  const auto *at = unwrap<llvm::Instruction>(instruction);
+  const llvm::DILocation *location = at->getDebugLoc();
+  return location && location->getLine() ? places_of(location, at->getFunction()).loc : SrcLoc{};
 }
 
 LoopPlace loop_place(LlvmLoop *loop) {
   llvm::Loop::LocRange range = open(loop)->getLocRange();
-  const llvm::DILocation *start = range.getStart();
-  if (!start) return {};
-  return {loc_of(start), start->getScope()->getSubprogram()->getName().data(),
-          range.getEnd() && open(loop)->getLoopID() ? range.getEnd().getLine() : 0};
+  if (!range.getStart()) return {};
+  LoopPlace place = places_of(range.getStart(), open(loop)->getHeader()->getParent());
+  if (range.getEnd() && open(loop)->getLoopID() && !place.library)
+    place.end_line = range.getEnd().getLine();
+  return place;
 }
 
 bool loop_has_option(LlvmLoop *loop, const char *name) {

@@ -72,9 +72,8 @@ static const char *unit_of(Arena *arena, LLVMValueRef function) {
   const char *path = LLVMGetDebugLocFilename(function, &length);
   if (!length) return NULL;
   const char *file = arena_printf(arena, "%.*s", (int)length, path), *dot = strrchr(file, '.');
-  return src_loc_is_in_runtime((SrcLoc){.file = file}) || (dot && strcasecmp(dot, ".h") == 0)
-             ? NULL
-             : basename(file);
+  bool is_header = src_file_is_cxx_library(file) || (dot && strncasecmp(dot, ".h", 2) == 0);
+  return is_header || src_loc_is_in_runtime((SrcLoc){.file = file}) ? NULL : basename(file);
 }
 
 json_t *fingerprint_units(const Program *program) {

@@ -1,4 +1,5 @@
 #include "compiler/llvm/names.h"
+#include "support/readable_name.h"
 #include <ctype.h>
 #include <string.h>
 
@@ -11,6 +12,7 @@ const char *names_in_source(Arena *arena, LLVMValueRef global) {
   const char *name = LLVMIsAGlobalValue(global) ? llvm_name(global) : "";
   if (*name == '\1') name++; // a name from asm()
   if (begins_with(name, "__trefoil_") && !LLVMIsAFunction(global)) return "";
+  if (begins_with(name, "_Z")) return readable_name(arena, name);
   // Of private objects, only the first value of a local variable is named after the user's.
   if (*name && LLVMGetLinkage(global) == LLVMPrivateLinkage && !begins_with(name, "__const."))
     return "";

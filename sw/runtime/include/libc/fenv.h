@@ -18,6 +18,10 @@
 typedef __SIZE_TYPE__ fenv_t;
 typedef __SIZE_TYPE__ fexcept_t;
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 extern fenv_t _fe_dfl_env;
 #define FE_DFL_ENV ((const fenv_t *)&_fe_dfl_env)
 
@@ -56,3 +60,7 @@ int __rt_fenv_round_to_nearest(void);
 #define fesetround(mode)                                                                           \
   (__builtin_constant_p(mode) && (mode) == FE_TONEAREST ? __rt_fenv_round_to_nearest()             \
                                                         : (fesetround)(mode))
+
+#ifdef __cplusplus
+}
+#endif

@@ -7,9 +7,11 @@
 #define FOPEN_MAX 24
 #define FILENAME_MAX 1024
 
+_BEGIN_STD_C
 int fsetpos(FILE *file, const fpos_t *position);
 
 #if __POSIX_VISIBLE >= 200809
 _ssize_t getdelim(char **line, size_t *room, int delimiter, FILE *file);
 _ssize_t getline(char **line, size_t *room, FILE *file);
 #endif
+_END_STD_C

@@ -2,6 +2,7 @@
 #pragma once
 #include_next <time.h>
 
+_BEGIN_STD_C
 #if __ISO_C_VISIBLE >= 2011
 #define TIME_UTC 1
 int timespec_get(struct timespec *now, int base);
@@ -16,3 +17,4 @@ int timespec_get(struct timespec *now, int base);
 #endif
 int clock_gettime(clockid_t clock, struct timespec *now);
 #endif
+_END_STD_C

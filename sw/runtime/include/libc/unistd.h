@@ -3,5 +3,7 @@
 #include_next <unistd.h>
 
 #if __BSD_VISIBLE
+_BEGIN_STD_C
 int brk(void *end);
+_END_STD_C
 #endif

@@ -14,6 +14,10 @@
 #endif
 #endif
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // `rows` rows of `row_bytes` each. A stride is the distance in bytes from one row to the next.
 typedef struct {
   void *target;
@@ -49,6 +53,10 @@ static inline void trefoil_dma_start(trefoil_dma_transfer transfer) {
   trefoil_impl_copy_rows(transfer);
 }
 static inline bool trefoil_dma_wait(void) { return true; }
+#endif
+
+#ifdef __cplusplus
+}
 #endif
 
 #endif

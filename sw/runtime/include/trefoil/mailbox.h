@@ -7,10 +7,18 @@
 
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // Waits until the host has received the word before.
 void trefoil_mailbox_send(uint32_t word);
 
 // Waits for a word.
 uint32_t trefoil_mailbox_receive(void);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -14,6 +14,10 @@
 #define TREFOIL_IMPL_PRIVATE 0x04000000U
 #define TREFOIL_IMPL_SWITCHED 0x02000000U
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 uint32_t __trefoil_window_load(uint32_t window, uint32_t index, uint32_t lane)
     __attribute__((pure, nothrow));
 void __trefoil_window_store(uint32_t window, uint32_t index, uint32_t value, uint32_t lane)
@@ -24,6 +28,10 @@ trefoil_table *trefoil_table_collect(const void *base, const uint32_t *index, si
                                      size_t size, unsigned copies);
 void trefoil_table_destroy(trefoil_table *table);
 void trefoil_switches_set(unsigned sub_switch, uint8_t banks);
+
+#ifdef __cplusplus
+}
+#endif
 
 TREFOIL_IMPL_INLINE uint64_t trefoil_cycles(void) {
   uint32_t high, low, again; // NOLINT(readability-isolate-declaration)

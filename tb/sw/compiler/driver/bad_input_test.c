@@ -63,7 +63,6 @@ Test(cc_bad_input, files_that_cannot_be_used_are_named) {
   expect_refusal(good_source(), "-labsent", WORDS("-labsent"));
   expect_refusal(good_source(), scratch_text("cut.o", "BC\xc0\xde!"), WORDS("cut.o"));
   expect_refusal(good_source(), BUILD_DIRECTORY "/obj/sw/cli/cc.o", WORDS("cc.o", "incompatible"));
-  expect_refusal(scratch_text("main.cpp", ""), NULL, WORDS("main.cpp", "C++"));
   expect_refusal(NULL, NULL, WORDS("no input files"));
 }
 
