@@ -1,6 +1,6 @@
-# The `trefoil` command for machines that lack some of the packed features, as $(LESSER)/NAME. Only
-# the machine's description is compiled again. The RTL inside is still this build's, so use such a
-# command for `cc` and `run --model`, and run its programs on the RTL with $(TREFOIL).
+# The `trefoil` command for machines that lack the cache or some packed features, as $(LESSER)/NAME.
+# Only the machine's description is compiled again. The RTL inside is still this build's, so use such
+# a command for `cc` and `run --model`, and run its programs on the RTL with $(TREFOIL).
 LESSER          := $(BUILD)/lesser
 PACKED_FEATURES := unaligned packed shuffle dot sad saturate
 
@@ -15,7 +15,8 @@ LESSER_accesses     := EXTENSIONS=0 UNALIGNED_CELLS=fffffffff
 LESSER_sums         := PACKED_CELLS=0 SHUFFLE_CELLS=0 SATURATE_CELLS=0
 LESSER_sparse       := UNALIGNED_CELLS=0425 PACKED_CELLS=8002 SHUFFLE_CELLS=0180 DOT_CELLS=1248 \
                        SAD_CELLS=0001 SATURATE_CELLS=4010
-LESSER_MACHINES     := $(PACKED_FEATURES:%=no-%) none accesses sums sparse
+LESSER_uncached     := CACHE_KIB=0
+LESSER_MACHINES     := $(PACKED_FEATURES:%=no-%) none accesses sums sparse uncached
 
 # The linker takes the first definition, and leaves the library's where it is.
 $(LESSER_MACHINES:%=$(LESSER)/%): $(LESSER)/%: $(TREFOIL)

@@ -59,6 +59,8 @@ BOOT_BENCH_SOURCES := tb/fuzz/boot_bench.vlt rtl/trefoil_pkg.sv rtl/trefoil_hold
 $(eval $(call test_design,boot_bench,$(BOOT_BENCH_SOURCES),,tb/rtl/boards tb/fuzz,\
   $(patsubst %,tb/fuzz/boot_%.c,protocol loader rig)))
 
+TEST_NEEDS += $(if $(call only_covers,tb/sw/compiler/staging),$(LESSER)/uncached)
+
 # The `trefoil` command once more, on RTL with mistakes in its source. Its runs are short, so it is
 # not optimised. Its adapter comes before the archives, and so takes the place of the real one.
 FAULTY     := $(BUILD)/obj/faulty

@@ -24,6 +24,7 @@ typedef struct {
   const Record *launch; // the claim whose start is yet to come, if any
   uint32_t image;       // that was started for `claim`
   uint32_t block, block_bytes;
+  bool uses_dma; // so the array may have stored to buffers
   struct {
     uint32_t address, bytes;
   } dead[CALL_MAX_DEAD_VARIABLES]; // locals that nothing reads after the loop, so the array need

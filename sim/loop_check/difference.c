@@ -64,7 +64,9 @@ Difference difference_find(const Program *program, const Call *call, const Shado
   if (on_array->exit != on_core->exit) return (Difference){.kind = DIFFERENCE_EXIT};
   uint32_t lowest_sp = call->lowest_sp < shadow->lowest_sp ? call->lowest_sp : shadow->lowest_sp;
   Difference difference = search(program, &shadow->stores, call, lowest_sp);
-  if (!difference.kind) difference = search(program, &call->stores, call, lowest_sp);
+  // Without symbols, the buffers cannot be told from the program's own variables.
+  if (!difference.kind && (program->symbol_count || !call->uses_dma))
+    difference = search(program, &call->stores, call, lowest_sp);
   for (unsigned n = 0; !difference.kind && n < on_array->count && n < on_core->count; n++) {
     if (on_array->values[n] != on_core->values[n] &&
         !are_nans_alike(call, on_array->values[n], on_core->values[n]))

@@ -38,16 +38,27 @@ static bool is_compared(const LoopCheck *check, const Call *call, const ArrayAcc
          (address < WINDOW_BASE || check->run->program->symbol_count > 0);
 }
 
+// The model makes a transfer within the store that starts it.
+static bool starts_transfer(const Model *model) {
+  uint32_t word = model_next_instruction(model);
+  uint32_t address = model->x[rs1_of(word)] + immediate_s(word);
+  return opcode_of(word) == OPCODE_STORE &&
+         (address == DMA_INWARD + DMA_ROWS || address == DMA_OUTWARD + DMA_ROWS);
+}
+
 static void note_store(void *context, uint32_t address, unsigned bytes, unsigned lane) {
   LoopCheck *check = context;
   const Model *model = check->run->model;
-  Call *call = lane == MEMORY_CORE ? check->on_core : lane < MEMORY_CORE ? check->on_array : NULL;
+  bool is_transfer = lane == MEMORY_OTHER && starts_transfer(model),
+       is_by_core = lane == MEMORY_CORE || is_transfer;
+  Call *call = is_by_core ? check->on_core : lane < MEMORY_CORE ? check->on_array : NULL;
   if (!call || check->call_count > 1)
     intrusions_note(&check->intrusions, address, call, check->serial);
   if (!call) return;
-  if (lane == MEMORY_CORE) {
+  if (is_by_core) {
+    call->uses_dma |= is_transfer;
     journal_note(&call->stores, &model->memory, address, bytes, (Author){.address = model->pc},
-                 false);
+                 is_transfer && address >= MAP_OUTSIDE_BASE);
     return;
   }
   const ArrayEffects *effects = &model->accelerator.array->effects;
@@ -110,6 +121,7 @@ static void begin(LoopCheck *check, const Record *claim) {
   call->stores.hints = check->hints;
   call->stores.count = call->checkpoint.count = call->dead_count = 0;
   call->work = call->image = call->block_bytes = 0;
+  call->uses_dma = false;
   call->next_trial = FIRST_TRIAL_WORK;
   call->lowest_sp = call_sp(call);
   model->memory.watch = (MemoryWatch){note_store, check};

@@ -192,6 +192,7 @@ bool link_program(const Driver *driver) {
   do {
     json_array_clear(compilation.loops);
     compiled = back_end_compile(driver, bitcode, object, &compilation);
+    options->retreat.staging |= !compilation.stages; // there is none to give up
     EnvironmentUse use;
     linked = compiled && link_object(driver, object, &compilation, draft, &use);
     if (linked && learn_use(&compilation.environment, use))

@@ -196,6 +196,9 @@ static void describe_version(const Remarks *remarks, const Version *version, jso
   const char *doubt = guard_causes_doubt(arena, version);
   if (doubt)
     json_object_set_new(remark, "only_if", json_text(arena_printf(arena, "%s keep apart", doubt)));
+  if (version->tested_pointers)
+    json_object_set_new(remark, "staged",
+                        json_string(version->strips->carries ? "in strips" : "whole"));
   if (version == first_kept_version(version->site)) add_advice(remarks, version->site, remark);
 }
 

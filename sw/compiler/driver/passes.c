@@ -7,6 +7,7 @@
 #include "compiler/emit/far_images.h"
 #include "compiler/emit/overlap.h"
 #include "compiler/emit/scratch_tables.h"
+#include "compiler/emit/staging_choice.h"
 #include "compiler/emit/twins.h"
 #include "compiler/llvm/marks.h"
 #include "compiler/llvm/places.h"
@@ -125,6 +126,8 @@ const char *passes_run(Arena *arena, LLVMModuleRef module, LLVMTargetMachineRef 
   }
   ticker_show(compilation->ticker, "Generating code", 0, 0);
 
+  staging_choose(&program, &planner, &images, occupancy, &reserves);
+  compilation->stages = reserves.stages;
   Emitter emitter = {&program, &planner,
                      .scratch = scratch_tables_reserve(&program, reserves.scratch_bytes),
                      .spare_code_bytes = reserves.spare_code_bytes};

@@ -24,6 +24,7 @@ typedef struct {
   EnvironmentUse environment; // as far as an earlier link has shown
   bool advises;               // remarks were asked for, so it is worth the time to try advice
   unsigned launch_count;      // set on return
+  bool stages;                // likewise
   // Likewise: the sections of code that may lie outside the ordered range. Without `items`, all
   // may.
   WordList hinted_sections;

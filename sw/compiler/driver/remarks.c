@@ -96,6 +96,8 @@ static void print_offloaded(FILE *stream, const json_t *loop) {
   fputc('\n', stream);
 
   print_note(stream, loop, "this version runs only if ", json_text_at(loop, "only_if"));
+  print_note(stream, loop, "data in outside memory can be staged through the SRAM ",
+             json_text_at(loop, "staged"));
   if (json_integer_at(loop, "rare_line")) {
     print_place(stream, loop);
     text_print(

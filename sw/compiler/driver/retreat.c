@@ -19,6 +19,7 @@ bool retreat_after_link(const Driver *driver, const char *log) {
   if (!log || !strstr(log, "error: ") || strstr(log, "undefined symbol") ||
       strstr(log, "duplicate symbol"))
     return false;
+  if (!driver->job->offload.retreat.staging) return driver->job->offload.retreat.staging = true;
   uint64_t code = link_errors_excess(driver, log, REGION_CODE),
            sram = link_errors_excess(driver, log, REGION_SRAM);
   if (!code && !sram) return retreat_wholly(driver);

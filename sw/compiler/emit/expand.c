@@ -53,6 +53,11 @@ void expand_bind(Expander *expander, Term atom, LLVMValueRef value) {
   remember(expander, atom, (Value){value, own_depth(expander)});
 }
 
+Expander expand_alone(Program *program, LLVMBasicBlockRef block) {
+  static const SourceLoop nowhere = {.depth = 1};
+  return (Expander){program, &nowhere, .block = block};
+}
+
 Expander expand_fork(const Expander *expander, LLVMBasicBlockRef block) {
   Expander fork = *expander;
   size_t bytes = fork.values.capacity * sizeof *fork.values.entries;

@@ -26,6 +26,9 @@ unsigned expand_depth(const SourceLoop *loop, Term term);
 // Has a symbol or a counter stand for an i32 from here on.
 void expand_bind(Expander *expander, Term atom, LLVMValueRef value);
 
+// An expander that has nothing at hand, and puts all in this block.
+Expander expand_alone(Program *program, LLVMBasicBlockRef block);
+
 // For terms that only some paths compute: the copy learns values that the original does not.
 Expander expand_fork(const Expander *expander, LLVMBasicBlockRef block);
 

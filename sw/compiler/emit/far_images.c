@@ -31,7 +31,7 @@ static bool function_points_outside(LLVMValueRef function) {
   return false;
 }
 
-static bool program_points_outside(const Program *program) {
+bool far_images_names_outside_memory(const Program *program) {
   for (LLVMValueRef data = LLVMGetFirstGlobal(program->module); data;
        data = LLVMGetNextGlobal(data))
     if (!LLVMIsDeclaration(data) && points_outside(LLVMGetInitializer(data), false)) return true;
@@ -45,7 +45,7 @@ static bool program_points_outside(const Program *program) {
 bool far_images_are_possible(const Program *program, const OffloadOptions *options) {
   return options->machine.outside_bytes && !options->images_in_sram &&
          !(registers_reserved(program->module) & FETCH_REGISTERS) &&
-         !program_points_outside(program);
+         !far_images_names_outside_memory(program);
 }
 
 static LLVMValueRef add_global(const Program *program, const char *name, LLVMValueRef contents) {

@@ -4,6 +4,9 @@
 #include "compiler/emit/emitter.h"
 #include "compiler/emit/guards.h"
 
+// Whether the program casts a constant address there to a pointer.
+bool far_images_names_outside_memory(const Program *program);
+
 // Whether nothing in the program stands against them.
 bool far_images_are_possible(const Program *program, const OffloadOptions *options);
 

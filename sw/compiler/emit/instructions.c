@@ -68,6 +68,19 @@ void instructions_run(Program *program, const Handover *handover, LLVMValueRef *
     results[i] = LLVMBuildExtractValue(program->builder, run, 1 + i, "");
 }
 
+void instructions_run_beside(Program *program, const Handover *handover, LLVMValueRef *inputs,
+                             LLVMValueRef *results, LLVMValueRef function) {
+  unsigned count = handover->result_count;
+  start(program, handover, inputs, 0, "", "");
+  LLVMBuildCall2(program->builder, LLVMGlobalGetValueType(function), function, NULL, 0, "");
+  const char *constraints =
+      arena_printf(program->arena, "%s~{memory}", pinned(program, handover, "=", count));
+  LLVMValueRef wait =
+      assembly_call(program, wait_text(program, handover), constraints, count, NULL, 0);
+  for (unsigned i = 0; i < count; i++)
+    results[i] = count > 1 ? LLVMBuildExtractValue(program->builder, wait, i, "") : wait;
+}
+
 int instructions_launch_of(LLVMValueRef instruction) {
   const char *text = assembly_text(instruction);
   if (strncmp(text, LAUNCH_COMMENT, strlen(LAUNCH_COMMENT)) != 0) return -1;

@@ -25,6 +25,9 @@ LLVMValueRef instructions_rounds_to_nearest(Program *program);
 // `inputs` are the image, the trips and the live-ins.
 void instructions_run(Program *program, const Handover *handover, LLVMValueRef *inputs,
                       LLVMValueRef *results);
+// Calls a function without arguments between the two.
+void instructions_run_beside(Program *program, const Handover *handover, LLVMValueRef *inputs,
+                             LLVMValueRef *results, LLVMValueRef function);
 // The number of the launch that an instruction runs, or -1. Its result i is member i + 1.
 int instructions_launch_of(LLVMValueRef instruction);
 

@@ -5,6 +5,7 @@
 #include "compiler/emit/far_images.h"
 #include "compiler/emit/guard_causes.h"
 #include "compiler/emit/scratch_tables.h"
+#include "compiler/emit/staged_launch.h"
 #include "compiler/transform/rows.h"
 #include <string.h>
 
@@ -14,7 +15,6 @@ typedef struct {
   Expander *expander;
   const Version *version;
   const Selection *selection;
-  LLVMValueRef block; // for the values that no register is left for
 } Launcher;
 
 bool launch_claims_in(LLVMValueRef function) {
@@ -39,47 +39,6 @@ static LLVMValueRef symbol_of(Emitter *emitter, const Image *image) {
                                       image->is_far ? ".outside" : ".rodata", image->name));
   pointer_map_put(program->arena, &emitter->symbols, image, symbol);
   return symbol;
-}
-
-static LLVMValueRef block_word(const Launcher *launcher, unsigned index) {
-  LLVMValueRef offset = program_word(launcher->program, index);
-  return LLVMBuildGEP2(expand_builder(launcher->expander), launcher->program->word, launcher->block,
-                       &offset, 1, "");
-}
-
-static void fill_block(Launcher *launcher) {
-  const Selection *selection = launcher->selection;
-  Program *program = launcher->program;
-  unsigned words = selection->spilled_count + selection->spilled_results;
-  if (!words) return;
-  LLVMBasicBlockRef entry =
-      LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(launcher->expander->block));
-  LLVMPositionBuilderBefore(program->builder, LLVMGetFirstInstruction(entry));
-  launcher->block = LLVMBuildAlloca(program->builder, LLVMArrayType2(program->word, words), "");
-  for (unsigned i = 0; i < selection->spilled_count; i++) {
-    LLVMValueRef value = expand_term(launcher->expander, selection->spilled[i]);
-    LLVMBuildStore(program->builder, value, block_word(launcher, i));
-  }
-}
-
-// Returns the kernel's results.
-static LLVMValueRef *start_and_wait(Launcher *launcher, const Handover *handover,
-                                    LLVMValueRef image) {
-  const Selection *selection = launcher->selection;
-  Program *program = launcher->program;
-  fill_block(launcher);
-  LLVMValueRef inputs[2 + MAX_HANDOVER_REGISTERS] = {image};
-  for (unsigned i = 0; i < selection->live_in_count; i++)
-    inputs[2 + i] = selection->live_ins[i] ? expand_term(launcher->expander, selection->live_ins[i])
-                                           : launcher->block;
-  inputs[1] = expand_term(launcher->expander, version_inner_loop(launcher->version)->trips);
-  LLVMValueRef *results =
-      ARENA_NEW(program->arena, LLVMValueRef, launcher->version->chosen->kernel->result_count);
-  instructions_run(program, handover, inputs, results);
-  for (unsigned i = 0; i < selection->spilled_results; i++)
-    results[handover->result_count + i] = LLVMBuildLoad2(
-        program->builder, program->word, block_word(launcher, selection->spilled_count + i), "");
-  return results;
 }
 
 static Launch describe(const Launcher *launcher, unsigned loop, bool claims) {
@@ -179,7 +138,10 @@ LLVMValueRef *launch_version(Emitter *emitter, Guards *guards, const Version *ve
     if (rows_leave_to_core(&tree->results[i]))
       make_loads(launcher.expander, tree->results[i].value->term);
   scratch_tables_make(launcher.expander, tree, emitter->scratch);
-  LLVMValueRef *from_array = start_and_wait(&launcher, &launch.handover, image);
+  Start start = {version, &launch.handover, image, NULL};
+  LLVMValueRef *from_array = version->tested_pointers
+                                 ? staged_launch_run(emitter, launcher.expander, &start)
+                                 : handover_run(launcher.expander, &start);
   scratch_tables_merge(launcher.expander, tree);
   if (claims && !launch.handover.releases) instructions_release(program);
 

@@ -39,6 +39,15 @@ unsigned nest_add_loop(Nest *nest, Loop loop) {
   return nest->loop_count - 1;
 }
 
+static Term groups_in(Term trips, unsigned factor) {
+  return trips ? term_offset(term_with(EXPR_UDIV, term_offset(trips, -1), factor), 1) : NULL;
+}
+
+void loop_group_trips(Loop *loop, unsigned factor) {
+  loop->trips = groups_in(loop->trips, factor);
+  loop->strip_trips = groups_in(loop->strip_trips, factor);
+}
+
 bool nest_encloses(const Nest *nest, unsigned outer, unsigned inner) {
   assert(inner < nest->loop_count);
   while (inner && inner != outer) inner = nest->loops[inner].parent;

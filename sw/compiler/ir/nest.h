@@ -143,6 +143,10 @@ typedef struct {
 
   Term bundled_rows; // if each trip makes several of the program's, how many those are in all
 
+  // NULL, or what the array is told in place of `trips`, so that a launch can run part of the loop.
+  // Each part but the last has a multiple of the trips that run together; see analysis/strips.h.
+  Term strip_trips;
+
   unsigned max_trips; // 0 if unknown
   double likely_trips[SCENARIOS];
   bool is_measured;       // by a profile, which also gives
@@ -151,6 +155,13 @@ typedef struct {
   const Tally *core_cost; // what those were made of when it was lifted; only for the remarks
   const void *handle;     // for the front end
 } Loop;
+
+static inline Term loop_told_trips(const Loop *loop) {
+  return loop->strip_trips ? loop->strip_trips : loop->trips;
+}
+
+// Has each trip of the loop stand for `factor` of those that it had.
+void loop_group_trips(Loop *loop, unsigned factor);
 
 // What the core tests before it starts the array. If any fails, it runs the original loop.
 typedef enum {

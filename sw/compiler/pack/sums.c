@@ -162,7 +162,8 @@ static Expr *count_of(Packer *packer, const Summand *first, unsigned count) {
   for (unsigned n = 0; n < count; n++)
     if (!times || count % kernel->unroll || first[n].tail != n / times) return NULL;
   Term made = term_scale(term_counter(kernel->terms, kernel->trip_loop), kernel->unroll);
-  Expr *left = build_term(packer->to, term_sub(kernel->loops[kernel->trip_loop].trips, made));
+  Expr *left =
+      build_term(packer->to, term_sub(loop_told_trips(&kernel->loops[kernel->trip_loop]), made));
   return build_with(packer->to, EXPR_MUL, build_with(packer->to, EXPR_MINU, left, kernel->unroll),
                     times);
 }

@@ -12,7 +12,7 @@ static uint32_t covering(unsigned trips, const unsigned *tails, uint32_t present
 // For the core to compute; NULL if that would take a division, which glue cannot make.
 static Term in_last_iteration(const Nest *kernel, const unsigned *tails, uint32_t present,
                               uint32_t absent) {
-  Term before = term_offset(kernel->loops[kernel->trip_loop].trips, -1);
+  Term before = term_offset(loop_told_trips(&kernel->loops[kernel->trip_loop]), -1);
   if (nest_has_exits(kernel)) return NULL;
   if (!before->part_count)
     return term_constant(kernel->terms,

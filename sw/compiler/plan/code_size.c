@@ -24,6 +24,12 @@ static unsigned instructions_for(Census *census, Term term) {
   return count;
 }
 
+uint64_t code_size_of_terms(Arena *arena, const Term *terms, unsigned count, unsigned others) {
+  Census census = {.arena = arena};
+  for (unsigned i = 0; i < count; i++) others += instructions_for(&census, terms[i]);
+  return INSTRUCTION_BYTES * (uint64_t)others;
+}
+
 uint64_t code_size_of_version(const Version *version) {
   const Nest *tree = version->tree;
   const Selection *selection = &version->chosen->selection;

@@ -227,7 +227,8 @@ static uint64_t control_of(const Nest *tree, CompoundShape shape) {
 Version *compound_version_derive(const Planner *planner, Site *site, CompoundShape shape,
                                  Refusal *refusal) {
   CompoundPlan *plan = ARENA_NEW(planner->arena, CompoundPlan, 1);
-  const Nest *tree = derive_counted(planner, site, shape, refusal);
+  const Strips *strips;
+  const Nest *tree = derive_counted(planner, site, shape, &strips, refusal);
   if (!tree) return NULL;
   plan->bundled_rows = shape.order == ORDER_BUNDLED ? BUNDLED_ROWS : shape.blocked_rows;
   plan->outline = tree->loops[nest_outermost(tree)].resumes
@@ -243,6 +244,7 @@ Version *compound_version_derive(const Planner *planner, Site *site, CompoundSha
                        busiest->inner,
                        {.kept_loop = nest_innermost(busiest->tree)},
                        .compound = plan,
+                       .strips = strips,
                        .is_forced = site->is_forced,
                        .tree = as_single_loop(plan->outline),
                        .candidate_count = 1,

@@ -206,6 +206,18 @@ static Version *finish(Trace *trace, Version *version, Refusal *refusal) {
   return refusal->reason ? NULL : version;
 }
 
+// Returns a tree in which the outermost loop can be told other trips, if that may be of use.
+static const Nest *find_strips(const Planner *planner, const Nest *tree, const Strips **strips) {
+  *strips = planner->machine->outside_bytes ? strips_find(tree) : NULL;
+  if (!*strips) return tree;
+  Nest *copy = ARENA_NEW(tree->arena, Nest, 1);
+  *copy = *tree;
+  copy->loops = ARENA_NEW(tree->arena, Loop, tree->loop_count);
+  for (unsigned i = 0; i < tree->loop_count; i++) copy->loops[i] = tree->loops[i];
+  copy->loops[nest_outermost(tree)].strip_trips = (*strips)->told_trips;
+  return copy;
+}
+
 Version *derive_version(const Planner *planner, Site *site, Recipe recipe, Refusal *refusal) {
   if (site->kind == SITE_BLOCK) return block_derive(planner, site, recipe, refusal);
   Version *version = ARENA_NEW(planner->arena, Version, 1);
@@ -219,6 +231,7 @@ Version *derive_version(const Planner *planner, Site *site, Recipe recipe, Refus
     if (!version->is_forced) limit_idle_trips(&trace, version);
     transform_tree(&trace, &recipe);
   }
+  if (!trace.refusal.reason) trace.nest = find_strips(planner, trace.nest, &version->strips);
   return finish(&trace, version, refusal);
 }
 
@@ -249,7 +262,7 @@ static void reorder(Trace *trace, CompoundShape shape) {
 }
 
 const Nest *derive_counted(const Planner *planner, const Site *site, CompoundShape shape,
-                           Refusal *refusal) {
+                           const Strips **strips, Refusal *refusal) {
   Trace unrolled = {planner, site, .nest = site->nest};
   unroll_all_but(&unrolled, shape.kept);
   Trace trace = unrolled;
@@ -260,6 +273,11 @@ const Nest *derive_counted(const Planner *planner, const Site *site, CompoundSha
     if (!trace.refusal.reason && !variation_guard_hoisted((Nest *)trace.nest))
       refuse(&trace, "it may store to its own bounds"); // which were hoisted for a guess
   }
+  bool keeps_outer_loop =
+      shape.order != ORDER_DISTRIBUTED && shape.order != ORDER_SAMPLES_INNERMOST;
+  *strips = NULL;
+  if (!trace.refusal.reason && keeps_outer_loop)
+    trace.nest = find_strips(planner, trace.nest, strips);
   reorder(&trace, shape);
   *refusal = trace.refusal;
   return refusal->reason ? NULL : trace.nest;

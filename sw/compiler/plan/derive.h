@@ -8,7 +8,7 @@ Version *derive_version(const Planner *planner, Site *site, Recipe recipe, Refus
 // The two halves of that for a compound. The first counts the site's whole nest, and gives it its
 // shape. The second takes a loop that has been outlined from it.
 const Nest *derive_counted(const Planner *planner, const Site *site, CompoundShape shape,
-                           Refusal *refusal);
+                           const Strips **strips, Refusal *refusal);
 Version *derive_outlined(const Planner *planner, const Site *around, const Nest *nest,
                          bool interchanges, Refusal *refusal);
 

@@ -7,6 +7,7 @@ typedef struct {
   uint64_t code_bytes, sram_bytes;
   bool all_loops;
   bool overlap; // of core and array
+  bool staging; // which goes before anything else
 } Retreat;
 
 typedef struct {

@@ -5,6 +5,7 @@
 // factors.
 #pragma once
 #include "compiler/analysis/dependences.h"
+#include "compiler/analysis/strips.h"
 #include "compiler/plan/options.h"
 #include "compiler/plan/site_paths.h"
 #include "compiler/select/select.h"
@@ -83,7 +84,9 @@ typedef struct {
   double map_seconds;
   double worth; // the cycles that it is likely to save in a run of the program
   Image *image;
-  CompoundPlan *compound; // NULL if it has one kernel and no glue
+  CompoundPlan *compound;   // NULL if it has one kernel and no glue
+  const Strips *strips;     // NULL if its data cannot be staged
+  unsigned tested_pointers; // a bit for each that has it staged by leading outside; or 0
 } Version;
 
 // Besides the loops as they were written, see blocks/blocks.h.

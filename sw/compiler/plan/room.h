@@ -16,6 +16,7 @@ typedef struct {
   uint64_t spare_code_bytes; // that may go to making the core's way cheaper
   Site **rolled; // nests whose inner loops the core does not unroll, since it hardly runs them
   unsigned rolled_count;
+  bool stages; // some loop has buffers in the scratch memory
 } Reserves;
 
 // The most that images may take of the SRAM.

@@ -9,12 +9,19 @@ typedef struct {
   bool is_used;
 } CounterState;
 
-Term glue_repeats(const Outline *outline) {
-  const Nest *tree = outline->variation.tree;
-  Term repeats = term_constant(tree->terms, 1);
-  for (unsigned level = 0; level < outline->control_count; level++)
-    repeats = term_mul(repeats, tree->loops[outline->control[level]].trips);
+static Term repeats_in(const Outline *outline, Term outer_trips) {
+  Term repeats = outer_trips;
+  for (unsigned level = 1; level < outline->control_count; level++)
+    repeats = term_mul(repeats, outline->variation.tree->loops[outline->control[level]].trips);
   return repeats;
+}
+
+Term glue_repeats(const Outline *outline) {
+  return repeats_in(outline, outline->variation.tree->loops[*outline->control].trips);
+}
+
+Term glue_told_repeats(const Outline *outline) {
+  return repeats_in(outline, loop_told_trips(&outline->variation.tree->loops[*outline->control]));
 }
 
 // Ahead of an inner control loop an access is made in that loop's first trip, and a load's value
@@ -243,7 +250,8 @@ static const char *write_glue(const Machine *machine, const Registers *registers
                .pieces = open_pieces(tree, outline->inner_count + 1),
                .is_frugal = is_frugal};
   for (unsigned counter = 0; counter < COMPOUND_COUNTERS; counter++)
-    glue_add_variable(&glue, RANGE_ANY, counter == COUNTER_REPEATS ? glue_repeats(outline) : NULL);
+    glue_add_variable(&glue, RANGE_ANY,
+                      counter == COUNTER_REPEATS ? glue_told_repeats(outline) : NULL);
   CounterState counters[COUNTER_ROWS + 1] = {0};
   Graph *graphs = ARENA_NEW(tree->arena, Graph, outline->inner_count);
   unsigned count = 0;

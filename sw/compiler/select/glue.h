@@ -22,6 +22,7 @@ typedef struct {
 
 // The trips of the innermost control loop, over the whole tree.
 Term glue_repeats(const Outline *outline);
+Term glue_told_repeats(const Outline *outline); // see Loop.strip_trips
 
 // Returns NULL, or why the array cannot do it.
 const char *glue_kernels(const Machine *machine, const Registers *registers, const Outline *outline,

@@ -418,7 +418,7 @@ Selection select_graph(const Machine *machine, const Registers *registers, const
                        .loc = nest->loc};
   Graph *graph = &selector.selection.graph;
   selector.selection.node_of = ARENA_NEW(arena, unsigned, nest->expr_count);
-  Term rows = nest->row_loop ? nest->loops[nest->row_loop].trips : NULL;
+  Term rows = nest->row_loop ? loop_told_trips(&nest->loops[nest->row_loop]) : NULL;
   graph->repeat = rows ? REPEAT_ROWS : REPEAT_COUNTED;
   graph->step = nest->unroll;
   if (rows) graph->rows_register = in_register(&selector, rows).value;

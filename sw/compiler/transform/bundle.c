@@ -165,7 +165,7 @@ static void count_bundles(const Bundle *bundle, Nest *to) {
                       ? factor - 0.5
                       : rows->trips->constant / ceil((double)rows->trips->constant / factor);
   rows->bundled_rows = rows->trips;
-  rows->trips = term_offset(term_with(EXPR_UDIV, term_offset(rows->trips, -1), factor), 1);
+  loop_group_trips(rows, factor);
   rows->max_trips = rows->max_trips ? (rows->max_trips - 1) / factor + 1 : 0;
   for (int i = 0; i < SCENARIOS; i++) rows->likely_trips[i] = ceil(rows->likely_trips[i] / factor);
   EACH_STATEMENT(begin, bundle->from) {
@@ -225,7 +225,8 @@ static Nest *bundle_loop(const Nest *tree, unsigned loop, unsigned factor, unsig
     row->rewrite.atom = counter;
     row->rewrite.by = term_offset(term_scale(counter, factor), i);
     if (i && (rows->part_count || i > (rows->constant - 1) % factor))
-      row->exists = build(to, EXPR_LTU, build_term(to, row->rewrite.by), build_term(to, rows));
+      row->exists = build(to, EXPR_LTU, build_term(to, row->rewrite.by),
+                          build_term(to, loop_told_trips(&nest->loops[loop])));
   }
   copy_statements(&bundle);
   for (unsigned i = 0; i < nest->result_count; i++) {

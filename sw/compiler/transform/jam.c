@@ -290,10 +290,12 @@ static Expr *change(Rewrite *rewrite, Expr *expr) {
 }
 
 // Only the last group can lack rows, and never its first.
-static Expr *row_exists(Nest *nest, Term group_start, Term rows, unsigned index) {
+static Expr *row_exists(Nest *nest, Term group_start, const Loop *loop, unsigned index) {
   int32_t known;
-  if (!index || (term_is_constant(rows, &known) && index <= ((uint32_t)known - 1) % nest->jam))
+  if (!index ||
+      (term_is_constant(loop->trips, &known) && index <= ((uint32_t)known - 1) % nest->jam))
     return NULL;
+  Term rows = loop_told_trips(loop);
   Term later_rows = term_sub(rows, term_with(EXPR_MINU, rows, index));
   return build(nest, EXPR_LTU, build_term(nest, group_start), build_term(nest, later_rows));
 }
@@ -326,14 +328,14 @@ static Expr *repeated_rows(Nest *nest, Term counter) {
 
 static Row *open_group(const Nest *nest, Nest *to) {
   unsigned row_loop = row_loop_of(nest);
-  Term rows = nest->loops[row_loop].trips, counter = term_counter(nest->terms, row_loop);
+  Term counter = term_counter(nest->terms, row_loop);
   Term start = to->last_group ? counter : term_scale(counter, to->jam);
   Expr *repeated = to->last_group && !rows_repeat(nest) ? repeated_rows(to, counter) : NULL;
   Row *group = ARENA_NEW(nest->arena, Row, to->jam);
   Cascade cascade = cascade_of(nest);
   for (unsigned i = 0; i < to->jam; i++) {
     group[i] = (Row){rewrite_begin(nest, to, change, &group[i]), i, .cascade = cascade};
-    if (!to->last_group) group[i].exists = row_exists(to, start, rows, i);
+    if (!to->last_group) group[i].exists = row_exists(to, start, &nest->loops[row_loop], i);
     if (repeated && i + 1 < to->jam) group[i].is_new = build_with(to, EXPR_LTU, repeated, i + 1);
     group[i].rewrite.atom = counter;
     group[i].rewrite.by = term_offset(start, i);
@@ -347,7 +349,7 @@ static Nest *jam(const Nest *nest, unsigned factor, Term last_group) {
   Loop *rows = &to->loops[row_loop_of(nest)];
   to->jam = factor;
   to->last_group = last_group;
-  rows->trips = term_offset(term_with(EXPR_UDIV, term_offset(rows->trips, -1), factor), 1);
+  loop_group_trips(rows, factor);
   to->loops[nest_innermost(nest)].ragged = (Ragged){0};
   Row *group = open_group(nest, to);
   EACH_STATEMENT(statement, nest) {
@@ -371,8 +373,9 @@ static Nest *jam(const Nest *nest, unsigned factor, Term last_group) {
 Nest *jam_rows(const Nest *nest, unsigned factor) { return jam(nest, factor, NULL); }
 
 Nest *jam_sliding(const Nest *nest, unsigned factor) {
-  Term rows = nest->loops[row_loop_of(nest)].trips;
+  const Loop *loop = &nest->loops[row_loop_of(nest)];
+  Term rows = loop->trips;
   if (!rows->part_count && rows->constant < factor) return NULL;
   bool is_even = !rows->part_count && rows->constant % factor == 0;
-  return jam(nest, factor, is_even ? NULL : term_offset(rows, -(int64_t)factor));
+  return jam(nest, factor, is_even ? NULL : term_offset(loop_told_trips(loop), -(int64_t)factor));
 }

@@ -149,6 +149,20 @@ enum {
   MAX_DEPARTURES_ON_CREDIT = 16,    // and after it has won
 };
 
+// Staging; see emit/staging_choice.c.
+
+enum {
+  STAGING_SHARE_OF_SRAM = 16,      // its buffers take a sixteenth,
+  LARGE_STAGING_SHARE_OF_SRAM = 4, // or a quarter if some data plainly exceed the SRAM,
+  STAGING_SHARE_OF_FREE_SRAM = 3,  // but at most a third of what is left
+  STAGING_SHARE_OF_CODE = 32,      // of the instruction memory, or of a larger program
+  STAGING_INSTRUCTIONS = 40,       // for a version, apart from its terms
+  MIN_STAGING_BUFFER_BYTES = 1024,
+  MIN_STAGED_INNER_BYTES = 2048, // that a loop accesses, if its pointers change in a loop round it
+  MIN_STAGED_ROW_BYTES = 32,     // of stores with gaps, since each row is a transfer
+  MAX_UNSTRIPPED_BYTES = 4096,   // that a loop with constant trips reaches, to be staged only whole
+};
+
 // Sharing room; see plan/room.c.
 
 // A loop keeps one version whatever its heat, if a start saves this much for each byte of code or

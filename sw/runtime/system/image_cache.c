@@ -4,6 +4,7 @@
 #include "arch/address_map.h"
 #include "arch/isa.h"
 #include "interrupts.h"
+#include "kept_registers.h"
 #include <stdbool.h>
 
 // About what a row takes to copy and check, and what a call of this file takes besides.
@@ -95,18 +96,7 @@ __attribute__((used)) static uint32_t fetch(FarImage *far, uint32_t trips) {
   return far->copy = header + MAP_ROW_BYTES;
 }
 
-#define EACH_KEPT_REGISTER(ACCESS)                                                                 \
-  ".set .Lslot, 0\n"                                                                               \
-  ".irp kept, ra, t0, t2, t3, t4, t5, t6, a0, a1, a2, a3, a4, a5, a6, a7\n" ACCESS                 \
-  " \\kept, .Lslot(sp)\n"                                                                          \
-  ".set .Lslot, .Lslot + 4\n"                                                                      \
-  ".endr\n"
-
-// A plain call would make every function with such a loop save registers, whether it fetches or
-// not.
 void keep_registers_and_fetch(void) __asm__(IMAGE_CACHE_FETCH_NAME);
 __attribute__((naked)) void keep_registers_and_fetch(void) {
-  __asm__("addi sp, sp, -64\n" EACH_KEPT_REGISTER("sw"));
-  __asm__("mv a0, t1\nmv a1, t2\ncall fetch\nmv t1, a0");
-  __asm__(EACH_KEPT_REGISTER("lw") "addi sp, sp, 64\njr t0");
+  KEEPING_REGISTERS("mv a0, t1\nmv a1, t2\ncall fetch");
 }
