@@ -41,6 +41,7 @@ package trefoil_pkg;
     int unsigned         bank_kib;
     int unsigned         code_kib;
     int unsigned         outside_mib;
+    int unsigned         cache_kib;
     logic                zfinx;
     logic [MaxCells-1:0] floats;
     logic [MaxCells-1:0] float_dividers;
@@ -52,7 +53,7 @@ package trefoil_pkg;
       int unsigned contexts, int unsigned bank_kib, int unsigned code_kib, int unsigned outside_mib,
       omitted_t omitted, int unsigned zfinx = 0, logic [MaxCells-1:0] floats = '0,
       logic [MaxCells-1:0] float_dividers = '0, dot = '0, saturate = '0, sad = '0, elementwise = '0,
-      shuffle = '0, unaligned = '0);
+      shuffle = '0, unaligned = '0, int unsigned cache_kib = 0);
     logic [MaxCells-1:0]        cells = ~({MaxCells{1'b1}} << rows * columns);
     extensions_t [MaxCells-1:0] extensions = '0;
 
@@ -62,7 +63,7 @@ package trefoil_pkg;
     end
     return {
       omitted, multipliers, rows, columns, reach, contexts, bank_kib, code_kib, outside_mib,
-      zfinx != 0, floats & cells, float_dividers & cells, extensions
+      outside_mib != 0 ? cache_kib : 32'd0, zfinx != 0, floats & cells, float_dividers & cells, extensions
     };
   endfunction
 
@@ -94,7 +95,7 @@ package trefoil_pkg;
   endfunction
 
   localparam machine_t DefaultMachine = machine_of(
-      4, 4, 3, '1, 512, 64, 256, 256, '0, 1, 'h5a5a, 'h4000, '1, '1, '1, '1, '1, '1);
+      4, 4, 3, '1, 512, 64, 256, 256, '0, 1, 'h5a5a, 'h4000, '1, '1, '1, '1, '1, '1, 64);
 
   // One load or store, from a lane or from the core. Store data is in the low bits.
   typedef struct packed {
@@ -106,6 +107,18 @@ package trefoil_pkg;
     word_t      address;
     word_t      data;
   } access_t;
+
+  // How one of the core's accesses stands to the cache. A fence has no address.
+  typedef enum logic [1:0] {OrderNone, OrderAccess, OrderFence} order_e;
+
+  // A bus error that a lane's access met in the cache, when the array may have gone on.
+  typedef struct packed {
+    logic       valid;
+    logic [1:0] age;    // in steps, before the last
+    logic [2:0] lane;
+    logic       write;
+    word_t      address;
+  } late_fault_t;
 
   typedef struct packed {
     logic       preload;

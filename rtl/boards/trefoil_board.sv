@@ -106,7 +106,7 @@ module trefoil_board
 
   logic         unused_irq, unused_dma_ready;
   bus_access_t  unused_bus_access;
-  dma_request_t unused_dma;
+  burst_request_t unused_dma;
   retirement_t  unused_retirement;
   trace_t       unused_trace;
 

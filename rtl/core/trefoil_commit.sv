@@ -17,6 +17,8 @@ module trefoil_commit
 
   input  logic        answered_i,
   input  response_t   response_i,
+  input  refusal_t    refusal_i,        // with a fault that is an earlier store's
+  input  logic        flushed_i,        // which a host call waits for
   input  unit_reply_t unit_i,
   input  logic [4:0]  float_flags_i,
   input  word_t       csr_data_i,
@@ -50,7 +52,7 @@ module trefoil_commit
   host_reply_t reply_q;  // registered, so that no input of the block reaches the pipeline's control
   crf_write_t  live_out_q;  // the array's write, which came too late in its cycle to be passed on
   word_t       a0_q, a1_q;  // copies for a host call, which keep ebreak off the CRF's read ports
-  logic        wait_interrupted, traps;
+  logic        wait_interrupted, traps, calling_q;
   logic [4:0]  cause;
   word_t       result, trap_value;
 
@@ -65,7 +67,7 @@ module trefoil_commit
     trips:   executed_i.second
   };
   assign host_call_o   = '{
-    valid:     kind == KindEbreak && !reply_q.valid,
+    valid:     kind == KindEbreak && !reply_q.valid && (flushed_i || calling_q),
     pc:        executed_i.pc,
     argument:  a1_q,
     operation: a0_q
@@ -85,12 +87,13 @@ module trefoil_commit
     cause      = executed_i.cause;
     trap_value = executed_i.first;
     unique case (kind)
-      KindLoad, KindStore: begin
+      KindLoad, KindStore, KindFence, KindFarFetch: begin
         done_o = answered_i;
         result = response_i.data;
-        traps  = answered_i && response_i.fault;
+        traps  = answered_i && (kind == KindFarFetch ? refusal_i.valid : response_i.fault);
         if (kind == KindStore) cause = response_i.misaligned ? CauseStoreMisaligned : CauseStoreAccess;
         else                   cause = response_i.misaligned ? CauseLoadMisaligned : CauseLoadAccess;
+        if (refusal_i.valid) {cause, trap_value} = {CauseStoreAccess, refusal_i.address};
       end
       KindUnit: {done_o, result} = unit_i;
       KindCsr: begin
@@ -124,7 +127,7 @@ module trefoil_commit
     endcase
   end
 
-  assign retires_o           = kind != KindEmpty && done_o && !traps;
+  assign retires_o           = !(kind inside {KindEmpty, KindFarFetch}) && done_o && !traps;
   assign raised_flags_o      = retires_o ? float_flags_i : '0;
   assign trap_o              = '{valid: traps, cause: cause, value: trap_value};
   assign trap_is_interrupt_o = kind == KindInterrupt || wait_interrupted;
@@ -156,6 +159,7 @@ module trefoil_commit
 
   always_ff @(posedge clk_i) begin
     reply_q.valid <= !rst_i && host_call_o.valid && host_reply_i.valid;
+    calling_q     <= !rst_i && host_call_o.valid;
     if (host_call_o.valid) begin
       reply_q.handled <= host_reply_i.handled;
       reply_q.result  <= host_reply_i.result;
@@ -185,9 +189,9 @@ module trefoil_commit
   always_ff @(posedge clk_i) if (!rst_i) begin
     a_marks_follow_the_kind: assert (
         executed_i.is_quick == (kind == KindEmpty || retires_at_once(kind)) &&
-        executed_i.is_access == (kind inside {KindLoad, KindStore}) &&
+        executed_i.is_access == uses_data_port(kind) &&
         executed_i.uses_unit == (kind == KindUnit) && executed_i.is_float == (kind == KindFloat));
-    a_bubble_writes_nothing: assert (kind != KindEmpty || executed_i.rd == '0);
+    a_bubble_writes_nothing: assert (!(kind inside {KindEmpty, KindFarFetch}) || executed_i.rd == '0);
     a_nothing_follows_a_trap: assert (!ready_o || done_o && !traps);
     a_traps_are_precise: assert (!crf_write_o.valid || retires_o);
   end

@@ -17,7 +17,9 @@ module trefoil_core
 #(
   parameter int unsigned CodeKib   = 256,
   parameter word_t       MachineId = '0,
-  parameter bit          Zfinx     = 1'b1
+  parameter bit          Zfinx     = 1'b1,
+  parameter bit          HasOutside = 1'b1,
+  parameter int unsigned CacheKib  = 64
 ) (
   input  logic        clk_i,
   input  logic        rst_i,
@@ -29,8 +31,14 @@ module trefoil_core
 
   output logic        access_valid_o,
   output access_t     access_o,
+  output order_e      order_o,
   input  logic        answered_i,
   input  response_t   response_i,
+  input  refusal_t    refusal_i,         // with a fault that is an earlier store's
+
+  output logic        cache_on_o,
+  output logic        flush_o,           // held from before a host call until it is answered
+  input  logic        flushed_i,
 
   input  logic        crf_lent_i,        // the array has the CRF's ports
   output reg_index_t  crf_read_index_o[core_reads(Zfinx)],
@@ -60,7 +68,10 @@ module trefoil_core
 );
   logic        fetched, fetch_fault, decode_taken;
   word_t       decode_pc;
-  decoded_t    decoded;
+  word_t       instruction;
+  logic        fetches_far;
+  logic [31:2] ordered_start, ordered_end;
+  decoded_t    plainly_decoded, decoded;
   executed_t   executed;
   logic        mispredicted, mret, flush;
   logic [31:2] corrected_pc, mtvec, mepc;
@@ -84,7 +95,7 @@ module trefoil_core
   assign mret  = executed.kind == KindMret;
   assign flush = trapped_q || mret;
 
-  trefoil_fetch #(.CodeKib(CodeKib)) u_fetch (
+  trefoil_fetch #(.CodeKib(CodeKib), .HasOutside(HasOutside)) u_fetch (
     .clk_i,
     .rst_i,
     .advance_i    (decode_taken),
@@ -93,27 +104,40 @@ module trefoil_core
     .code_read_o,
     .code_address_o,
     .code_data_i,
+    .far_done_i   (executed.kind == KindFarFetch && answered_i),
+    .far_fault_i  (response_i.fault),
+    .far_data_i   (response_i.data),
     .valid_o      (fetched),
+    .instruction_o(instruction),
+    .far_o        (fetches_far),
     .pc_o         (decode_pc),
     .fault_o      (fetch_fault)
   );
 
-  assign crf_read_index_o[0] = code_data_i[19:15];
-  assign crf_read_index_o[1] = code_data_i[24:20];
+  assign crf_read_index_o[0] = instruction[19:15];
+  assign crf_read_index_o[1] = instruction[24:20];
 
   trefoil_decoder #(.Zfinx(Zfinx)) u_decoder (
-    .instruction_i(code_data_i),
+    .instruction_i(instruction),
     .fetch_fault_i(fetch_fault),
-    .decoded_o    (decoded)
+    .decoded_o    (plainly_decoded)
   );
+
+  always_comb begin
+    decoded = plainly_decoded;
+    if (fetches_far) {decoded.kind, decoded.immediate} = {KindFarFetch, decode_pc};
+  end
+
+  assign flush_o = executed.kind == KindEbreak;
 
   trefoil_execute #(.Zfinx(Zfinx)) u_execute (
     .clk_i,
     .rst_i,
     .decode_valid_i      (fetched && !crf_lent_i),
     .decode_pc_i         (decode_pc),
-    .decode_instruction_i(code_data_i),
+    .decode_instruction_i(instruction),
     .decoded_i           (decoded),
+    .decode_is_ordered_i (decode_pc[31:2] >= ordered_start && decode_pc[31:2] < ordered_end),
     .read_data_i         (crf_read_data_i),
     .decode_taken_o      (decode_taken),
     .bypass_i            (bypass),
@@ -134,6 +158,7 @@ module trefoil_core
     .redirect_pc_o       (corrected_pc),
     .access_valid_o,
     .access_o,
+    .order_o,
     .executed_o          (executed),
     .unit_o              (unit),
     .flags_o             (executed_flags),
@@ -148,6 +173,8 @@ module trefoil_core
     .ready_o            (commit_ready),
     .answered_i,
     .response_i,
+    .refusal_i,
+    .flushed_i,
     .unit_i             (unit),
     .float_flags_i      (executed_flags),
     .csr_data_i         (csr_data),
@@ -176,7 +203,7 @@ module trefoil_core
   );
 
   if (Zfinx) begin : g_floats
-    assign crf_read_index_o[2] = code_data_i[31:27];
+    assign crf_read_index_o[2] = instruction[31:27];
 
     trefoil_write_back u_write_back (
       .clk_i,
@@ -198,7 +225,7 @@ module trefoil_core
     assign {written_back, late_flags} = '0;
   end
 
-  trefoil_csrs #(.MachineId(MachineId), .Zfinx(Zfinx)) u_csrs (
+  trefoil_csrs #(.MachineId(MachineId), .Zfinx(Zfinx), .CacheKib(CacheKib)) u_csrs (
     .clk_i,
     .rst_i,
     .valid_i            (executed.kind == KindCsr),
@@ -216,6 +243,9 @@ module trefoil_core
     .mtvec_o            (mtvec),
     .mepc_o             (mepc),
     .stack_limit_o      (stack_limit),
+    .cache_on_o,
+    .ordered_start_o    (ordered_start),
+    .ordered_end_o      (ordered_end),
     .raised_flags_i     (committed_flags | late_flags),
     .frm_o              (frm),
     .time_i,

@@ -5,6 +5,9 @@ package trefoil_core_pkg;
 
   localparam word_t CodeBase = 32'h1000_0000;
 
+  localparam word_t OrderedHint = 32'h0050_0033;  // ntl.all
+  localparam word_t LoadOfNothing = 32'h0000_2003;  // lw x0, 0(x0)
+
   localparam reg_index_t StackPointer = 5'd2;
   localparam reg_index_t A0 = 5'd10;
   localparam reg_index_t A1 = 5'd11;
@@ -81,6 +84,9 @@ package trefoil_core_pkg;
     CsrMip        = 12'h344,
     CsrLoopAbort  = 12'h7c0,
     CsrStackLimit = 12'h7c1,
+    CsrCache      = 12'h7c2,
+    CsrOrderedStart = 12'h7c3,
+    CsrOrderedEnd = 12'h7c4,
     CsrMcycle     = 12'hb00,
     CsrMinstret   = 12'hb02,
     CsrMcycleh    = 12'hb80,
@@ -145,6 +151,7 @@ package trefoil_core_pkg;
     KindRelease,
     KindIllegal,
     KindFetchFault,
+    KindFarFetch,    // no instruction, but the load of one from outside memory
     KindException,   // what execute makes of an instruction that it finds must trap
     KindInterrupt,   // likewise, of one that an interrupt displaces
     KindFloat,       // its result comes in write-back
@@ -197,8 +204,12 @@ package trefoil_core_pkg;
   } executed_t;
 
   function automatic logic retires_at_once(kind_e kind);
-    return kind inside {KindAlu, KindLui, KindAuipc, KindJal, KindJalr, KindBranch, KindFence,
+    return kind inside {KindAlu, KindLui, KindAuipc, KindJal, KindJalr, KindBranch,
                         KindClaim, KindRelease, KindFloat, KindQuickFloat};
+  endfunction
+
+  function automatic logic uses_data_port(kind_e kind);
+    return kind inside {KindLoad, KindStore, KindFence, KindFarFetch};
   endfunction
 
   // Whether the result is known only in commit or after, too late to be forwarded from execute.

@@ -10,7 +10,8 @@ module trefoil_csrs
   import trefoil_core_pkg::*;
 #(
   parameter word_t MachineId = '0,
-  parameter bit    Zfinx     = 1'b1
+  parameter bit    Zfinx     = 1'b1,
+  parameter int unsigned CacheKib = 0
 ) (
   input  logic        clk_i,
   input  logic        rst_i,
@@ -31,6 +32,9 @@ module trefoil_csrs
   output logic [31:2] mtvec_o,
   output logic [31:2] mepc_o,
   output word_t       stack_limit_o,
+  output logic        cache_on_o,
+  output logic [31:2] ordered_start_o,
+  output logic [31:2] ordered_end_o,
 
   input  logic [4:0]  raised_flags_i,    // never in the cycle of an access
   output logic [2:0]  frm_o,
@@ -103,6 +107,9 @@ module trefoil_csrs
         CsrTime:                   data_o = time_i[31:0];
         CsrTimeh:                  data_o = time_i[63:32];
         CsrStackLimit:             data_o = stack_limit_o;
+        CsrCache:                  data_o = CacheKib * 1024 | 32'(cache_on_o);
+        CsrOrderedStart:           data_o = {ordered_start_o, 2'b00};
+        CsrOrderedEnd:             data_o = {ordered_end_o, 2'b00};
         CsrLoopStatus:             data_o = 32'({claimed_i, loop_ready_i, loop_in_flight_i});
         CsrLoopFault:              data_o = loop_fault_i;
         CsrLoopImage:              data_o = loop_image_i;
@@ -150,6 +157,9 @@ module trefoil_csrs
         CsrMinstret:   minstret_q <= {minstret_q[63:32], value};
         CsrMinstreth:  minstret_q <= {value, minstret_q[31:0]};
         CsrStackLimit: stack_limit_o <= value;
+        CsrCache:      cache_on_o <= value[0];
+        CsrOrderedStart: ordered_start_o <= value[31:2];
+        CsrOrderedEnd: ordered_end_o <= value[31:2];
         CsrLoopAbort:  {forget_o, abort_o} <= value[1:0];
         default: ;
       endcase
@@ -165,6 +175,7 @@ module trefoil_csrs
       mtval_q                    <= trap_i.value;
     end
 
+    if (rst_i || CacheKib == 0) {cache_on_o, ordered_start_o, ordered_end_o} <= '0;
     if (rst_i || !Zfinx) {frm_o, fflags_q} <= '0;
 
     if (rst_i) begin

@@ -8,6 +8,8 @@
 //           A float's result comes a stage later still, through write_back_i, which is the older.
 // Claim:    it is taken and given up here, so that its result is forwarded like a sum. No older
 //           instruction can still change loop_in_flight_i when one leaves.
+// Order:    an access is ordered if it follows the hint, which no interrupt parts from it, or if it
+//           lies in the ordered code.
 module trefoil_execute
   import trefoil_pkg::*;
   import trefoil_float_pkg::*;
@@ -22,6 +24,7 @@ module trefoil_execute
   input  word_t        decode_pc_i,
   input  instruction_t decode_instruction_i,
   input  decoded_t     decoded_i,
+  input  logic         decode_is_ordered_i,
   input  word_t        read_data_i[core_reads(Zfinx)],
   output logic         decode_taken_o,
 
@@ -45,6 +48,7 @@ module trefoil_execute
   output logic [31:2]  redirect_pc_o,
   output logic         access_valid_o,
   output access_t      access_o,
+  output order_e       order_o,
   output executed_t    executed_o,      // the commit stage's register
   output unit_reply_t  unit_o,          // of the unit that it uses
   output float_flags_t flags_o,         // that it raises, unless it is a KindFloat
@@ -68,6 +72,19 @@ module trefoil_execute
   assign leaves         = occupied_q && commit_ready_i && !starved_q &&
                           !(decoded_q.drains && write_back_fills);
   assign decode_taken_o = decode_valid_i && (!occupied_q || leaves);
+
+  logic hinted_q, in_ordered_code_q, is_data_access, interrupted;
+
+  assign is_data_access = kind inside {KindLoad, KindStore};
+  assign interrupted    = interrupt_i && kind != KindFarFetch && !(hinted_q && is_data_access);
+  assign order_o        = kind == KindFence ? OrderFence :
+                          is_data_access && (hinted_q || in_ordered_code_q) ? OrderAccess : OrderNone;
+
+  always_ff @(posedge clk_i) begin
+    if (decode_taken_o) in_ordered_code_q <= decode_is_ordered_i;
+    if (leaves && kind != KindFarFetch) hinted_q <= instruction_q == OrderedHint && !interrupted;
+    if (rst_i) hinted_q <= 1'b0;
+  end
 
   // Arithmetic.
   logic  register_form, condition;
@@ -95,8 +112,8 @@ module trefoil_execute
   float_result_t quick_float;
 
   assign lacks_rounding = decoded_q.reads_frm && frm_i > LastRounding;
-  assign unit_starts    = leaves && !interrupt_i && kind == KindUnit && !lacks_rounding;
-  assign float_starts   = Zfinx && leaves && !interrupt_i && kind == KindFloat && !lacks_rounding;
+  assign unit_starts    = leaves && !interrupted && kind == KindUnit && !lacks_rounding;
+  assign float_starts   = Zfinx && leaves && !interrupted && kind == KindFloat && !lacks_rounding;
   assign is_quick_float = Zfinx && kind == KindQuickFloat;
 
   for (genvar u = 0; u < NumUnits; u++) begin : g_request
@@ -183,7 +200,7 @@ module trefoil_execute
   assign redirect_pc_o = kind == KindBranch && backward ? following[31:2] : target[31:2];
 
   // Memory.
-  assign access_valid_o = leaves && !interrupt_i && kind inside {KindLoad, KindStore};
+  assign access_valid_o = leaves && !interrupted && uses_data_port(kind);
   assign access_o       = '{
     is_packed: 1'b0,
     skipped:   '0,
@@ -275,7 +292,7 @@ module trefoil_execute
   end
 
   always_ff @(posedge clk_i) begin
-    if (leaves && !interrupt_i) begin
+    if (leaves && !interrupted) begin
       if (kind == KindClaim && !loop_in_flight_i) claimed_o <= 1'b1;
       if (kind == KindRelease)                    claimed_o <= 1'b0;
     end
@@ -283,19 +300,19 @@ module trefoil_execute
   end
 
   logic proceeds;
-  assign proceeds = !interrupt_i && !raises;
+  assign proceeds = !interrupted && !raises;
 
   always_ff @(posedge clk_i) begin
     if (leaves) begin
       executed_o <= '{
-        kind:        interrupt_i ? KindInterrupt : raises ? KindException : kind,
+        kind:        interrupted ? KindInterrupt : raises ? KindException : kind,
         is_quick:    proceeds && retires_at_once(kind),
         is_access:   access_valid_o,
         uses_unit:   unit_starts,
         is_float:    float_starts,
         unit:        decoded_q.unit,
         rd:          decoded_q.rd,
-        cause:       interrupt_i ? 5'(interrupt_cause_i) : 5'(cause),
+        cause:       interrupted ? 5'(interrupt_cause_i) : 5'(cause),
         flags:       quick_float.flags,
         pc:          pc_q,
         instruction: instruction_q,

@@ -12,7 +12,8 @@ module trefoil_lane_queues
   import trefoil_pkg::*;
   import trefoil_memory_pkg::*;
 #(
-  parameter int unsigned NumSides = 2  // 1 if no access is packed
+  parameter int unsigned NumSides = 2,  // 1 if no access is packed
+  parameter bit          HasCache = 1'b0
 ) (
   input  logic clk_i,
   input  logic rst_i,
@@ -28,7 +29,9 @@ module trefoil_lane_queues
 
   output lane_set_t [NumBanks-1:0] pending_o[NumAges],
   output lane_set_t                waiting_o[NumAges],  // over all banks; see Timing
+  output lane_set_t                cached_o[NumAges],   // those that are pending in the cache
   output lane_request_t            head_o[NumSides][NumLanes],
+  output head_place_t              place_o[NumLanes],   // of the heads
   output slot_t [NumLanes-1:0]     head_slot_o,         // the newest slot, if none is waiting
   input  lane_set_t [NumBanks-1:0] served_i
 );
@@ -56,6 +59,12 @@ module trefoil_lane_queues
     return wishes;
   endfunction
 
+  function automatic lane_set_t issued_to_cache();
+    for (int unsigned lane = 0; lane < NumLanes; lane++) begin
+      issued_to_cache[lane] = route_i[lane].place.cached;
+    end
+  endfunction
+
   always_ff @(posedge clk_i) begin
     automatic wishes_t young = pending_o[0] &
                                ~(served_i & ~{NumBanks{waiting_o[1] | waiting_o[2]}});
@@ -75,6 +84,9 @@ module trefoil_lane_queues
 
     pending_o <= '{young, middle, old};
     waiting_o <= '{young_lanes, middle_lanes, old_lanes};
+    cached_o <= '{step_i ? issued_to_cache() : cached_o[0] & young_lanes,
+                  (step_i ? cached_o[0] : cached_o[1]) & middle_lanes,
+                  (step_i ? cached_o[1] : cached_o[2]) & old_lanes};
     slot_o <= slot;
     stall_o <= hold_i || old_lanes != '0 || (middle_lanes != '0 && !slack_i);
     head_slot_o <= {NumLanes{slot - 2'd1}};
@@ -85,6 +97,7 @@ module trefoil_lane_queues
       end
     end
 
+    if (rst_i || !HasCache) cached_o <= '{default: '0};
     if (rst_i) begin
       pending_o <= '{default: '0};
       waiting_o <= '{default: '0};
@@ -96,6 +109,7 @@ module trefoil_lane_queues
   for (genvar lane = 0; lane < NumLanes; lane++) begin : g_lane
     lane_request_t requests[4];
     row_index_t    even_rows[4];
+    head_place_t   places[4];
 
     always_ff @(posedge clk_i) begin
       if (step_i && valid_i[lane]) begin
@@ -104,6 +118,7 @@ module trefoil_lane_queues
                               bytes: target_i[lane].write ? target_i[lane].bytes : '0,
                               data: target_i[lane].data};
         even_rows[slot_o] <= route_i[lane].even_row;
+        places[slot_o] <= route_i[lane].place;
       end
     end
 
@@ -121,7 +136,9 @@ module trefoil_lane_queues
 
     always_comb begin
       for (int unsigned side = 0; side < NumSides; side++) head_o[side][lane] = 'x;
+      place_o[lane] = '0;
       if (waiting_o[0][lane] || waiting_o[1][lane] || waiting_o[2][lane]) begin
+        if (HasCache) place_o[lane] = places[head_slot_o[lane]];
         for (int unsigned side = 0; side < NumSides; side++) head_o[side][lane] = head_for(side[0]);
       end
     end

@@ -4,6 +4,8 @@
 //         fault in step t + 1, and a load shows its data in step t + 2 + slack, for the cell to
 //         register. Both are valid whenever stall_o is low. Queued stores finish without further
 //         steps, so phases need no gap; a loop is over once lanes_idle_o is high.
+// Cache:  while it is on, outside memory acts as the SRAM does, but for waiting on a miss. A lane's
+//         bus error then comes in late_fault_o, during a stall, and only while may_fault_late_o.
 // Core:   one access at a time; the next may be made in the cycle that answers the last. A plain
 //         SRAM access is answered in the next cycle unless its bank is taken.
 // Rows:   a request is held until it is ready. A read's row shows in the next cycle, and only then.
@@ -15,6 +17,7 @@ module trefoil_memory
 #(
   parameter int unsigned BankBytes    = 65536,
   parameter int unsigned OutsideBytes = 268435456,
+  parameter int unsigned CacheKib     = 0,
   parameter int unsigned NumRowPorts  = 3,
   parameter bit          HasUnaligned = 1'b1  // some lane makes packed accesses
 ) (
@@ -31,11 +34,21 @@ module trefoil_memory
   output lane_set_t lane_misaligned_o,               // says which kind of fault
   output access_t   lane_last_o[NumLanes],           // the previous step's, to name a fault
   output logic      lanes_idle_o,
+  output logic        may_fault_late_o,
+  output late_fault_t late_fault_o,
 
   input  logic      core_valid_i,                    // for one cycle; it is always taken
   input  access_t   core_access_i,
+  input  order_e    core_order_i,
   output logic      core_done_o,                     // from a flip-flop, as are the fault bits
   output response_t core_response_o,
+  output logic      core_refused_o,                  // the fault is that of cache_o.refused
+
+  input  cache_orders_t  cache_i,
+  output cache_status_t  cache_o,
+  output burst_request_t burst_o,
+  input  burst_answer_t  burst_i,
+  output logic           burst_read_ready_o,
 
   input  logic [NumRowPorts-1:0] row_valid_i,        // must not depend on row_ready_o
   input  row_access_t            row_access_i[NumRowPorts],
@@ -50,6 +63,7 @@ module trefoil_memory
 
   output logic    device_valid_o,                    // for one cycle; always an aligned word
   output access_t device_access_o,
+  input  logic    device_signals_i,                  // so the cache must be flushed first
   input  logic    device_error_i,                    // there is no such register
   input  word_t   device_data_i,
 
@@ -81,11 +95,12 @@ module trefoil_memory
 
   trefoil_switch_unit #(
     .NumPorts(NumLanes + 1), .BankBytes(BankBytes), .OutsideBytes(OutsideBytes),
-    .HasUnaligned(HasUnaligned)
+    .HasUnaligned(HasUnaligned), .HasCache(CacheKib != 0)
   ) u_switch_unit (
     .clk_i(lane_clk), .rst_i, .sub_switch_i(parked.address[4:2]), .set_i(sets_switches),
     .switches_i(parked.data[7:0]), .switches_o(switches),
-    .valid_i({core_valid_i, lane_valid_i}), .access_i(access), .target_o(target), .route_o(route)
+    .valid_i({core_valid_i, lane_valid_i}), .access_i(access), .target_o(target), .route_o(route),
+    .caches_i({cache_i.on && core_order_i == OrderNone, {NumLanes{cache_i.on}}})
   );
 
   // The lanes.
@@ -100,6 +115,10 @@ module trefoil_memory
   lane_set_t               answered[NumSides];
   lane_set_t [NumBanks-1:0] pending[NumAges], served;
   lane_request_t           head[NumSides][NumLanes];
+  head_place_t             head_place[NumLanes];
+  lane_set_t               cached[NumAges], missing[NumSides];
+  lane_index_t             leader[NumBanks];
+  logic                    cache_holds, flushed;
   slot_t                   slot;
   slot_t [NumLanes-1:0]    head_slot;
   bank_set_t               reserved, claimed;
@@ -136,15 +155,16 @@ module trefoil_memory
   assign queues_empty = (waiting[0] | waiting[1] | waiting[2]) == '0;
   assign lanes_idle_o = queues_empty && outside_idle;
 
-  trefoil_lane_queues #(.NumSides(NumSides)) u_queues (
-    .clk_i(lane_clk), .rst_i, .step_i, .slack_i, .hold_i(hold), .valid_i(lane_valid_i),
-    .target_i(lane_target), .route_i(lane_route), .slot_o(slot), .stall_o,
+  trefoil_lane_queues #(.NumSides(NumSides), .HasCache(CacheKib != 0)) u_queues (
+    .clk_i(lane_clk), .rst_i, .step_i, .slack_i, .hold_i(hold || cache_holds),
+    .valid_i(lane_valid_i), .target_i(lane_target), .route_i(lane_route), .slot_o(slot), .stall_o,
     .pending_o(pending), .waiting_o(waiting), .head_o(head), .head_slot_o(head_slot),
-    .served_i(served)
+    .cached_o(cached), .place_o(head_place), .served_i(served)
   );
 
   trefoil_bank_arbiter #(.NumSides(NumSides)) u_bank_arbiter (
-    .pending_i(pending), .waiting_i(waiting), .head_i(head), .reserved_i(reserved),
+    .pending_i(pending), .waiting_i(waiting), .head_i(head), .place_i(head_place),
+    .missing_i(missing), .reserved_i(reserved), .leader_o(leader),
     .claimed_o(claimed), .served_o(served), .served_lanes_o(served_by_banks), .row_o(lane_row)
   );
 
@@ -178,6 +198,10 @@ module trefoil_memory
   logic                   direct_valid, direct_ready, core_row_valid, generator_row_valid;
   logic                   core_outside_valid, core_outside_done, peripheral_valid, peripheral_done;
   logic                   generator_done, generator_error;
+  logic                   core_cached, core_cached_write, core_hits, core_faults, core_granted;
+  logic                   core_flushes, ordered_load, ordered_store;
+  logic [27:2]            core_cached_address;
+  refusal_t               refusal_q;
 
   for (genvar p = 0; p < NumRowPorts; p++) begin : g_row_port
     assign row_access[p] = row_access_i[p];
@@ -192,6 +216,11 @@ module trefoil_memory
   trefoil_core_port #(.BankBytes(BankBytes)) u_core_port (
     .clk_i, .rst_i, .valid_i(core_valid_i), .access_i(core_access_i), .target_i(target[Core]),
     .route_i(route[Core]), .done_o(core_done_o), .response_o(core_response_o),
+    .order_i(core_order_i), .refused_o(core_refused_o), .ordered_load_o(ordered_load),
+    .ordered_store_o(ordered_store), .cached_o(core_cached), .cached_write_o(core_cached_write),
+    .cached_address_o(core_cached_address), .hits_i(core_hits), .cache_faults_i(core_faults),
+    .granted_o(core_granted), .flush_o(core_flushes), .flushed_i(flushed),
+    .has_refusal_i(CacheKib != 0 && refusal_q.valid), .device_signals_i,
     .direct_valid_o(direct_valid), .direct_access_o(direct_access), .direct_ready_i(direct_ready),
     .row_valid_o(core_row_valid), .row_access_o(row_access[CoreRow]),
     .row_ready_i(row_ready[CoreRow]), .row_data_i(row_data_o), .parked_o(parked),
@@ -223,8 +252,8 @@ module trefoil_memory
     .HasOutside(OutsideBytes != 0), .HasUnaligned(HasUnaligned)
   ) u_outside_port (
     .clk_i, .rst_i, .issue_i(step_i ? outside : '0), .lane_access_i(lane_last_o),
-    .queues_empty_i(queues_empty), .hold_o(hold), .idle_o(outside_idle), .served_o(served_by_bus),
-    .data_o(outside_data), .data_valid_o(outside_data_valid), .core_valid_i(core_outside_valid),
+    .queues_empty_i(queues_empty && flushed), .hold_o(hold), .idle_o(outside_idle),
+    .served_o(served_by_bus), .data_o(outside_data), .data_valid_o(outside_data_valid), .core_valid_i(core_outside_valid),
     .core_access_i(parked), .core_done_o(core_outside_done),
     .asks_o(outside_asks), .for_core_o(outside_for_core), .lanes_first_i(lanes_first),
     .taken_i(outside_taken), .access_o(outside_access), .done_i(outside_done),
@@ -239,19 +268,65 @@ module trefoil_memory
     .bus_valid_o, .bus_access_o, .bus_done_i
   );
 
-  assign trace_o = '{outside_busy: !outside_idle, late_by_three: pending[2],
+  assign trace_o = '{outside_busy: !outside_idle || (missing[0] | missing[NumSides-1]) != '0,
+                     late_by_three: pending[2],
                      late_by_two: slack_i ? '0 : pending[1]};
 
+  // The banks, and the cache beside them.
+  bank_set_t  in_use, in_sram;
+  row_index_t bank_row[NumBanks];
+  logic [3:0] bank_bytes[NumBanks];
+  word_t      bank_word[NumBanks], sram_data[NumBanks];
+  logic       has_dirty, missed;
+  refusal_t   refusal;
+
   for (genvar b = 0; b < NumBanks; b++) begin : g_bank
+    assign in_use[b]     = served[b] != '0 || granted.banks[b];
+    assign bank_row[b]   = claimed[b] ? lane_row[b] : granted.row;
+    assign bank_bytes[b] = claimed[b] ? lane_bytes[b] : granted.write ? granted.bytes : '0;
+    assign bank_word[b]  = claimed[b] ? lane_word[b] : granted.data;
+
     trefoil_ram #(.Words(BankWords)) u_ram (
-      .clk_i,
-      .enable_i(served[b] != '0 || granted.banks[b]),
-      .write_i(claimed[b] ? lane_bytes[b] : granted.write ? granted.bytes : '0),
-      .address_i($clog2(BankWords)'(claimed[b] ? lane_row[b] : granted.row)),
-      .data_i(claimed[b] ? lane_word[b] : granted.data),
-      .data_o(row_data_o[b])
+      .clk_i, .enable_i(in_sram[b]), .write_i(bank_bytes[b]),
+      .address_i($clog2(BankWords)'(bank_row[b])), .data_i(bank_word[b]), .data_o(sram_data[b])
     );
   end
+
+  if (CacheKib != 0) begin : g_cache
+    trefoil_cache_port #(
+      .CacheKib(CacheKib), .OutsideBytes(OutsideBytes), .NumSides(NumSides)
+    ) u_port (
+      .clk_i, .rst_i, .pending_i(pending), .waiting_i(waiting), .cached_i(cached), .head_i(head),
+      .place_i(head_place), .missing_o(missing), .served_i(served), .served_lanes_i(served_by_banks),
+      .leader_i(leader), .lanes_wait_o(may_fault_late_o), .hold_o(cache_holds), .fault_o(late_fault_o),
+      .core_valid_i(core_cached), .core_write_i(core_cached_write),
+      .core_address_i(core_cached_address), .core_hits_o(core_hits), .core_faults_o(core_faults),
+      .core_granted_i(core_granted), .in_use_i(in_use), .row_i(bank_row), .bytes_i(bank_bytes),
+      .data_i(bank_word), .sram_o(in_sram), .sram_data_i(sram_data), .data_o(row_data_o),
+      .stale_i(cache_i.stale), .flush_i(cache_i.flush || core_flushes || !outside_idle && queues_empty),
+      .flushed_o(flushed), .has_dirty_o(has_dirty), .missed_o(missed), .refused_o(refusal),
+      .bus_o(burst_o), .bus_i(burst_i), .read_ready_o(burst_read_ready_o)
+    );
+  end else begin : g_no_cache
+    logic unused;
+
+    assign unused = ^{cache_i, burst_i, cached[0], leader[0], core_cached, core_cached_write,
+                      core_cached_address, core_granted, core_flushes};
+    assign {in_sram, flushed} = {in_use, 1'b1};
+    assign row_data_o = sram_data;
+    assign missing    = '{default: '0};
+    assign {may_fault_late_o, cache_holds, late_fault_o, core_hits, core_faults} = '0;
+    assign {has_dirty, missed, refusal, burst_o, burst_read_ready_o} = '0;
+  end
+
+  // Of several, the first is kept until the core has trapped on it.
+  always_ff @(posedge clk_i) begin
+    if (core_refused_o) refusal_q.valid <= 1'b0;
+    if (refusal.valid && !refusal_q.valid) refusal_q <= refusal;
+    if (rst_i) refusal_q <= '0;
+  end
+
+  assign cache_o = '{flushed, has_dirty, missed, ordered_load, ordered_store, refusal_q.address};
 
 `ifdef TREFOIL_ASSERT
   always_ff @(posedge clk_i) if (!rst_i) begin

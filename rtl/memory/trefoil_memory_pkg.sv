@@ -16,6 +16,7 @@ package trefoil_memory_pkg;
   localparam int unsigned NumAges = 3;
 
   typedef logic [13:0] row_index_t;  // address bits 18:5; smaller banks ignore the upper ones
+  typedef logic [8:0] page_t;        // bits 27:19, which only the cache needs
   typedef logic [2:0] bank_index_t;
   typedef logic [2:0] lane_index_t;
   typedef logic [1:0] slot_t;        // counts steps; names a request's place in its lane's queue
@@ -66,14 +67,22 @@ package trefoil_memory_pkg;
     word_t      data;
   } row_access_t;
 
+  // What a request for the cache has besides its rows. It is zero for the SRAM, but for the offset.
+  typedef struct packed {
+    logic        cached;
+    page_t [1:0] page;    // for the even banks, and the odd
+    logic [1:0]  offset;
+  } head_place_t;
+
   // What the switch unit makes of a load or store.
   //
   // A packed access may straddle two words, of which one lies in an even bank and one in an odd. Its
   // data is rotated so that one word serves both: the byte lanes below `split` are the second's.
   typedef struct packed {
+    head_place_t  place;
     row_index_t   even_row;  // the row for even banks; after bank 7 comes the next row's bank 0
     logic [1:0]   split;
-    logic         outside;
+    logic         outside;   // and not for the cache
     logic         fault;
     logic         misaligned;
     bank_index_t  bank;      // of a load; of a packed access, its first word's
@@ -97,6 +106,55 @@ package trefoil_memory_pkg;
     word_t      address;  // aligned to the size
     word_t      data;
   } bus_access_t;
+
+  // Whole words, all within one aligned block of 256 bytes.
+  typedef struct packed {
+    logic [5:0] words_minus_1;
+    word_t      address;
+  } burst_t;
+
+  // From the DMA engine or the cache to the bus, and back.
+  typedef struct packed {
+    logic       read_valid;
+    logic       write_valid;
+    logic       write_word_valid;
+    burst_t     read;
+    burst_t     write;
+    logic [3:0] write_bytes;
+    word_t      write_word;
+  } burst_request_t;
+
+  typedef struct packed {
+    logic  read_word_valid;
+    logic  read_last;
+    logic  read_error;
+    logic  write_word_ready;
+    logic  write_done;
+    logic  write_error;
+    word_t read_word;
+  } burst_answer_t;
+
+  // A store that had retired, and whose write-back the bus has refused.
+  typedef struct packed {
+    logic  valid;
+    word_t address;
+  } refusal_t;
+
+  // What the system asks of the cache, and learns from the memory.
+  typedef struct packed {
+    logic on;
+    logic stale;  // for a cycle: write it back and empty it
+    logic flush;  // and keep it so
+  } cache_orders_t;
+
+  typedef struct packed {
+    logic  flushed;
+    logic  has_dirty;
+    logic  missed;         // a demand has begun a fill
+    logic  ordered_load;   // of the core, on its way to a bank
+    logic  ordered_store;
+    word_t refused;        // the address of the latest refusal, or 0
+  } cache_status_t;
 
   // Why the array stalls, for statistics.
   typedef struct packed {

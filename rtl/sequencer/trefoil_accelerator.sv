@@ -48,6 +48,8 @@ module trefoil_accelerator
   input  logic [NumLanes-1:0] lane_misaligned_i,
   input  access_t             lane_last_i     [NumLanes],
   input  logic                lanes_idle_i,
+  input  logic                may_fault_late_i,
+  input  late_fault_t         late_fault_i,
 
   output logic                row_valid_o,
   output logic [13:0]         row_index_o,    // counted from the start of the SRAM
@@ -217,7 +219,7 @@ module trefoil_accelerator
     .next_owns_crf_o(next_owns_crf),
     .next_sets_i    (next_sets),
     .stall_i,
-    .checking_i     (checking),
+    .checking_i     (checking || may_fault_late_i),
     .faulted_i      (fault.valid),
     .ended_i        (ended),
     .set_i          (write.sets),
@@ -266,6 +268,7 @@ module trefoil_accelerator
     .lane_fault_i,
     .lane_misaligned_i,
     .lane_last_i,
+    .late_fault_i    (in_flight_o ? late_fault_i : '0),
     .ended_o         (ended),
     .checking_o      (checking),
     .fault_o         (fault),

@@ -5,6 +5,7 @@
 //
 // Timing: exits_i comes in the cycle after its step, and lane_fault_i in the first cycle after it
 //         without a stall. checking_o is high until then; fault_o follows a cycle later.
+//         late_fault_i comes in a stall, after every exit of the steps so far.
 module trefoil_exits
   import trefoil_pkg::*;
   import trefoil_array_pkg::*;
@@ -27,6 +28,7 @@ module trefoil_exits
   input  logic [NumLanes-1:0] lane_fault_i,
   input  logic [NumLanes-1:0] lane_misaligned_i,
   input  access_t             lane_last_i[NumLanes],
+  input  late_fault_t         late_fault_i,
 
   output ended_t              ended_o,        // as of the step that is now executing
   output logic                checking_o,
@@ -66,6 +68,26 @@ module trefoil_exits
     counts = (oldest & ~ended[NumStages:1] & ~marked_q) != '0;
   end
 
+  // The two steps before the last, and the passes that have begun since.
+  stage_t     earlier_stage_q[1:2][NumLanes];
+  logic [8:0] earlier_context_q[1:2];
+  logic [1:0] began_pass_q;
+
+  always_ff @(posedge clk_i) if (step_i) begin
+    earlier_stage_q   <= '{lane_stage_q, earlier_stage_q[1]};
+    earlier_context_q <= '{context_number_q, earlier_context_q[1]};
+    began_pass_q      <= {began_pass_q[0], begins_pass_i};
+  end
+
+  // Like `faults`, for the late fault.
+  function automatic ended_t late_stages();
+    logic [1:0] age = late_fault_i.age;
+    ended_t     stages = ended_t'(stages_through(
+        age == '0 ? lane_stage_q[late_fault_i.lane] : earlier_stage_q[age][late_fault_i.lane]));
+    if (age >= 2'd1 && began_pass_q[0]) stages = aged(stages);
+    return age == 2'd2 && began_pass_q[1] ? aged(stages) : stages;
+  endfunction
+
   logic [5:0] lane_cells[NumLanes];
 
   for (genvar k = 0; k < NumLanes; k++) begin : g_lane_cell
@@ -95,12 +117,26 @@ module trefoil_exits
       fault_o.valid <= 1'b0;
     end
 
+    if (late_fault_i.valid) begin : late
+      automatic ended_t stages = late_stages();
+      automatic logic [1:0] age = late_fault_i.age;
+
+      if ((stages & ~(stages >> 1) & ~(ended >> 1) & ~ended_t'(marked_q)) != '0) begin
+        ended_q       <= ended | stages;
+        marked_q      <= stage_set_t'(stages);
+        fault_o       <= '{1'b1, CauseArrayAccess + 5'({late_fault_i.write, 1'b1}), late_fault_i.address};
+        fault_place_o <= {16'(lane_cells[late_fault_i.lane]),
+                          7'd0, age == '0 ? context_number_q : earlier_context_q[age]};
+      end
+    end
+
     if (clear_i) {checking_o, fault_o.valid} <= '0;
     if (rst_i) fault_place_o <= '0;
   end
 
 `ifdef TREFOIL_ASSERT
   always_ff @(posedge clk_i) if (!rst_i && !clear_i) begin
+    a_late_fault_comes_in_a_stall: assert (!late_fault_i.valid || stall_i);
     a_no_phase_opens_before_faults_are_known: assert (
         !(step_i && opens_phase_i) || !checking_o && !fault_o.valid);
   end

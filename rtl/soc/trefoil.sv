@@ -29,7 +29,9 @@ module trefoil
   parameter logic [35:0] SadCells       = 36'hf_ffff_ffff,
   parameter logic [35:0] PackedCells    = 36'hf_ffff_ffff,
   parameter logic [35:0] ShuffleCells   = 36'hf_ffff_ffff,
-  parameter logic [35:0] UnalignedCells = 36'hf_ffff_ffff
+  parameter logic [35:0] UnalignedCells = 36'hf_ffff_ffff,
+
+  parameter int unsigned CacheKib = 64  // for outside memory: 0, or a power of two from 4 to 256
 ) (
   input  logic        clk_i,
   input  logic        rst_i,
@@ -94,7 +96,7 @@ module trefoil
   localparam machine_t Machine = machine_of(
       Rows, Columns, Reach, Multipliers, Contexts, BankKib, CodeKib, OutsideMib, Omitted, Zfinx,
       Floats, FloatDividers,
-      DotCells, SaturateCells, SadCells, PackedCells, ShuffleCells, UnalignedCells);
+      DotCells, SaturateCells, SadCells, PackedCells, ShuffleCells, UnalignedCells, CacheKib);
 
   localparam logic [1:0] IncrementingBurst = 2'b01;
   localparam logic [2:0] PlainDataAccess = 3'b000;
@@ -105,8 +107,8 @@ module trefoil
   logic         bus_valid, bus_done, bus_error;
   bus_access_t  bus_access;
   word_t        bus_data;
-  dma_request_t dma_request;
-  dma_answer_t  dma_answer;
+  burst_request_t dma_request;
+  burst_answer_t  dma_answer;
   logic         dma_read_ready;
   trace_t       unused_trace;  // but by a simulator
 

@@ -1,4 +1,4 @@
-// The AXI4 manager: shares the port between single accesses and the DMA engine's bursts.
+// The AXI4 manager: shares the port between single accesses and bursts.
 //
 // Contract: one read and one write are outstanding at most, and rivals for either take turns. A
 //           request is held until it is answered; a write is answered only after its response, so
@@ -7,7 +7,6 @@
 module trefoil_axi_manager
   import trefoil_pkg::*;
   import trefoil_memory_pkg::*;
-  import trefoil_soc_pkg::*;
 (
   input  logic         clk_i,
   input  logic         rst_i,
@@ -18,8 +17,8 @@ module trefoil_axi_manager
   output logic         single_error_o,
   output word_t        single_data_o,
 
-  input  dma_request_t dma_i,
-  output dma_answer_t  dma_o,
+  input  burst_request_t dma_i,
+  output burst_answer_t  dma_o,
   input  logic         dma_read_ready_i,
 
   output logic         awvalid_o,
@@ -84,7 +83,7 @@ module trefoil_axi_manager
   assign awsize_o   = dma_writes_q ? WordSize : 3'(single_i.size);
   assign wvalid_o   = sending_q && (!dma_writes_q || dma_i.write_word_valid);
   assign wdata_o    = dma_writes_q ? dma_i.write_word : single_i.data;
-  assign wstrb_o    = dma_writes_q ? '1 : single_i.bytes;
+  assign wstrb_o    = dma_writes_q ? dma_i.write_bytes : single_i.bytes;
   assign wlast_o    = 8'(sent_q) == awlen_o;
   assign dma_wants  = dma_i.write_valid && !dma_written_q;
   assign write_ends = bvalid_i && bready_o;

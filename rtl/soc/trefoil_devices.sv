@@ -21,6 +21,7 @@ module trefoil_devices
   input  logic [27:2]      address_i,
   input  word_t            data_i,
   output register_reply_t  reply_o,
+  output logic             signals_o,  // that register tells another party to use outside memory
 
   output logic [63:0]      time_o,
   output logic             timer_irq_o,
@@ -31,12 +32,13 @@ module trefoil_devices
   output logic             host_has_mail_o,
 
   output logic             dma_busy_o,
+  output logic             dma_writes_o,
   output logic [1:0]       row_valid_o,
   output row_access_t      row_access_o[2],
   input  logic [1:0]       row_ready_i,
   input  word_t            row_data_i[NumBanks],
-  output dma_request_t     dma_o,
-  input  dma_answer_t      dma_i,
+  output burst_request_t     dma_o,
+  input  burst_answer_t      dma_i,
   output logic             dma_read_ready_o
 );
   function automatic register_access_t access_to(device_e device);
@@ -48,7 +50,9 @@ module trefoil_devices
   register_access_t mailbox_access[2];
   register_reply_t  timer_reply, dma_reply, mailbox_reply[2];
 
-  assign reset = rst_i || restart_i;
+  assign reset     = rst_i || restart_i;
+  assign signals_o = address_i[27:8] == DeviceMailbox ||
+                     address_i[27:8] == DeviceDma && write_i && address_i[4:2] == 3'(DmaRows);
 
   trefoil_timer u_timer (
     .clk_i,
@@ -79,6 +83,7 @@ module trefoil_devices
       .access_i    (access_to(DeviceDma)),
       .reply_o     (dma_reply),
       .busy_o      (dma_busy_o),
+      .writes_o    (dma_writes_o),
       .row_valid_o,
       .row_access_o,
       .row_ready_i,
@@ -93,6 +98,7 @@ module trefoil_devices
     assign unused_inputs    = ^{running_i, row_ready_i, row_data_i[0], dma_i};
     assign dma_reply        = '{error: 1'b1, data: '0};
     assign dma_busy_o       = 1'b0;
+    assign dma_writes_o     = 1'b0;
     assign row_valid_o      = '0;
     assign row_access_o     = '{default: '0};
     assign dma_o            = '0;

@@ -16,14 +16,15 @@ module trefoil_dma
   input  register_access_t access_i,
   output register_reply_t  reply_o,
   output logic             busy_o,
+  output logic             writes_o,  // the outward channel is busy
 
   output logic [1:0]       row_valid_o,
   output row_access_t      row_access_o[2],
   input  logic [1:0]       row_ready_i,
   input  word_t            row_data_i[NumBanks],
 
-  output dma_request_t     request_o,
-  input  dma_answer_t      answer_i,
+  output burst_request_t     request_o,
+  input  burst_answer_t      answer_i,
   output logic             read_ready_o
 );
   logic [1:0]      busy, burst_valid, burst_done, burst_error;
@@ -99,12 +100,14 @@ module trefoil_dma
 
   assign reply_o   = reply[access_i.index[3]];
   assign busy_o    = |busy;
+  assign writes_o  = busy[1];
   assign request_o = '{
     read_valid:       read_valid,
     read:             burst[0],
     write_valid:      burst_valid[1],
     write:            burst[1],
     write_word_valid: write_word_valid,
+    write_bytes:      '1,
     write_word:       write_word
   };
 endmodule

@@ -36,6 +36,7 @@ module trefoil_features
     if (Machine.float_dividers[index]) features_of |= FloatDividing;
     features_of[FeatureCodeClaim] = index == 0;
     features_of[FeatureCodeZfinx] = index == 0 && Machine.zfinx;
+    features_of[FeatureCodeOutsideCode] = index == 0 && Machine.outside_mib != 0;
   endfunction
 
   function automatic logic [Cells-1:0][NumCodes-1:0] all_features();

@@ -27,6 +27,10 @@ module trefoil_host_port
   output logic             running_o,
   output logic             restart_o,   // for the one cycle before running_o rises
   input  logic             at_rest_i,   // nothing that the core set going is under way
+  input  word_t            refused_i,   // the latest store that the bus refused after it had retired
+
+  output logic             reads_sram_o,
+  input  logic             holds_read_i,
 
   output logic             code_valid_o,
   input  word_t            code_data_i,
@@ -61,7 +65,8 @@ module trefoil_host_port
   assign commands    = fresh && region == HostControl && access_i.write && !reply.error;
 
   assign code_valid_o = fresh && in_code;
-  assign row_valid_o  = fresh && in_sram;
+  assign reads_sram_o = fresh && in_sram && !access_i.write;
+  assign row_valid_o  = fresh && in_sram && (access_i.write || !holds_read_i);
   assign row_access_o = '{
     write: access_i.write,
     banks: bank_set_t'(1) << access_i.address[4:2],
@@ -89,6 +94,7 @@ module trefoil_host_port
           ControlCodeBytes: reply.data = CodeKib * 1024;
           ControlSramBytes: reply.data = SramKib * 1024;
           ControlStopped:   reply.data = 32'(stopped);
+          ControlRefusedStore: reply.data = refused_i;
           ControlRun: reply = {access_i.write && access_i.data[0] && !stopped, 32'({probe_q, running_o})};
           default:          reply.error = 1'b1;
         endcase
@@ -120,7 +126,7 @@ module trefoil_host_port
 
 `ifdef TREFOIL_ASSERT
   trefoil_hold_check #(.Width($bits(row_index_t))) u_row_is_held (
-    .clk_i, .rst_i, .valid_i(row_valid_o), .done_i(row_ready_i), .payload_i(row_access_o.row)
+    .clk_i, .rst_i(rst_i || holds_read_i), .valid_i(row_valid_o), .done_i(row_ready_i), .payload_i(row_access_o.row)
   );
 
   always_ff @(posedge clk_i) if (!rst_i) begin

@@ -10,6 +10,7 @@ module trefoil_parameter_check
 
   localparam bit ContextsAreSound = is_power_of_two_in(Machine.contexts, 32, 512);
   localparam bit BanksAreSound = is_power_of_two_in(Machine.bank_kib, 4, 64);
+  localparam bit CacheIsSound = is_power_of_two_in(Machine.cache_kib, 4, 256);
 
   if (Machine.rows < 2 || Machine.rows > 6 || Machine.columns < 2 || Machine.columns > 6)
   begin : g_bad_shape
@@ -29,6 +30,9 @@ module trefoil_parameter_check
   end
   if (Machine.outside_mib > 256) begin : g_bad_outside
     $fatal(1, "OutsideMib must be at most 256");
+  end
+  if (Machine.cache_kib != 0 && !CacheIsSound) begin : g_bad_cache
+    $fatal(1, "CacheKib must be 0, or a power of two from 4 to 256");
   end
   if (!Machine.zfinx && (Machine.floats | Machine.float_dividers) != '0) begin : g_bad_floats
     $fatal(1, "Floats and FloatDividers must be 0 without Zfinx");

@@ -3,10 +3,11 @@
 //
 // Host:  an access is held until host_done_o; see trefoil_host_port.
 // Bus:   an access to a peripheral or to outside memory is held until bus_done_i.
-// DMA:   see trefoil_dma. Tie dma_i to zero if there is no outside memory.
+// Bursts: of the DMA engine and the cache; see trefoil_dma. Tie dma_i to zero if there is no outside memory.
 // Stop:  the core and the accelerator are in reset while the host has them stopped. What they had
 //        set going in the memory or on the bus runs to its end.
-// Reset: synchronous; one cycle is enough. The memories and the CRF keep their contents.
+// Reset: synchronous; one cycle is enough. The memories and the CRF keep their contents, but the
+//        cache does not. A stop writes it back.
 module trefoil_soc
   import trefoil_pkg::*;
   import trefoil_memory_pkg::*;
@@ -34,8 +35,8 @@ module trefoil_soc
   input  logic         bus_error_i,
   input  word_t        bus_data_i,
 
-  output dma_request_t dma_o,
-  input  dma_answer_t  dma_i,
+  output burst_request_t dma_o,
+  input  burst_answer_t  dma_i,
   output logic         dma_read_ready_o,
 
   output retirement_t  retirement_o,
@@ -49,6 +50,8 @@ module trefoil_soc
   localparam int unsigned NumCoreReads = core_reads(Machine.zfinx);
   localparam int unsigned BankBytes = Machine.bank_kib * 1024;
   localparam int unsigned OutsideBytes = Machine.outside_mib * 1024 * 1024;
+
+  localparam int unsigned LeaseBits = 20;  // refilling the cache that often costs a few per cent at most
 
   localparam int unsigned LoaderPort = 0;
   localparam int unsigned HostPort = 1;
@@ -88,6 +91,15 @@ module trefoil_soc
   loop_trace_t            loop_trace;
   memory_trace_t          memory_trace;
 
+  order_e                 order;
+  logic                   cache_on, core_flushes, is_stale, unpublished, core_refused;
+  cache_status_t          cache;
+  logic                   may_fault_late, device_signals, dma_writes, host_reads;
+  late_fault_t            late_fault;
+  burst_request_t         bursts[2];  // the DMA engine's, and the cache's
+  burst_answer_t          burst_answers[2];
+  logic [1:0]             burst_read_ready;
+
   logic abort_q, irq_q;
   logic draining_q;     // an aborted loop's accesses may be queued still; the core's must follow
   logic unanswered_q;   // the core has an access outstanding
@@ -105,7 +117,9 @@ module trefoil_soc
   trefoil_core #(
     .CodeKib  (Machine.code_kib),
     .MachineId(MachineId),
-    .Zfinx    (Machine.zfinx)
+    .Zfinx    (Machine.zfinx),
+    .HasOutside(OutsideBytes != 0),
+    .CacheKib (Machine.cache_kib)
   ) u_core (
     .clk_i,
     .rst_i           (core_reset),
@@ -117,6 +131,11 @@ module trefoil_soc
     .access_o        (access),
     .answered_i      (answered),
     .response_i      (response),
+    .order_o         (order),
+    .refusal_i       (refusal_t'{core_refused, cache.refused}),
+    .cache_on_o      (cache_on),
+    .flush_o         (core_flushes),
+    .flushed_i       (cache.flushed),
     .crf_lent_i      (crf_lent),
     .crf_read_index_o(core_read_index),
     .crf_read_data_i (read_data[0:NumCoreReads-1]),
@@ -198,6 +217,8 @@ module trefoil_soc
     .slack_o         (slack),
     .stall_i         (stall),
     .lanes_idle_i    (lanes_idle),
+    .may_fault_late_i(may_fault_late),
+    .late_fault_i    (late_fault),
     .row_valid_o     (row_valid[LoaderPort]),
     .row_index_o     (loader_row),
     .row_ready_i     (row_ready[LoaderPort]),
@@ -211,9 +232,12 @@ module trefoil_soc
 
   localparam extensions_t Extensions = in_any_cell(Machine.extensions);
 
+  logic has_stopped;
+  assign has_stopped = !running && !unanswered_q && lanes_idle;
+
   trefoil_memory #(
     .BankBytes(BankBytes), .OutsideBytes(OutsideBytes), .NumRowPorts(NumRowPorts),
-    .HasUnaligned(Extensions.unaligned)
+    .CacheKib(Machine.cache_kib), .HasUnaligned(Extensions.unaligned)
   ) u_memory (
     .clk_i,
     .rst_i            (rst_i || restart),
@@ -227,10 +251,19 @@ module trefoil_soc
     .lane_misaligned_o(lane_misaligned),
     .lane_last_o      (lane_last),
     .lanes_idle_o     (lanes_idle),
+    .may_fault_late_o (may_fault_late),
+    .late_fault_o     (late_fault),
     .core_valid_i     (access_valid),
+    .core_order_i     (order),
     .core_access_i    (access),
     .core_done_o      (answered),
     .core_response_o  (response),
+    .core_refused_o   (core_refused),
+    .cache_i          (cache_orders_t'{on: cache_on, stale: is_stale, flush: core_flushes || has_stopped}),
+    .cache_o          (cache),
+    .burst_o          (bursts[1]),
+    .burst_i          (burst_answers[1]),
+    .burst_read_ready_o(burst_read_ready[1]),
     .row_valid_i      (row_valid),
     .row_access_i     (row_access),
     .row_ready_o      (row_ready),
@@ -242,6 +275,7 @@ module trefoil_soc
     .bus_data_i,
     .device_valid_o   (device_valid),
     .device_access_o  (device_access),
+    .device_signals_i (device_signals),
     .device_error_i   (device_reply.error),
     .device_data_i    (device_reply.data),
     .trace_o          (memory_trace)
@@ -270,14 +304,37 @@ module trefoil_soc
     .host_mailbox_o (host_mailbox_reply),
     .core_has_mail_o(core_has_mail),
     .host_has_mail_o(irq_o),
+    .signals_o      (device_signals),
     .dma_busy_o     (dma_busy),
+    .dma_writes_o   (dma_writes),
     .row_valid_o    (row_valid[DmaPorts+:2]),
     .row_access_o   (dma_row_access),
     .row_ready_i    (row_ready[DmaPorts+:2]),
     .row_data_i     (row_data),
-    .dma_o,
-    .dma_i,
-    .dma_read_ready_o
+    .dma_o          (bursts[0]),
+    .dma_i          (burst_answers[0]),
+    .dma_read_ready_o(burst_read_ready[0])
+  );
+
+  trefoil_burst_arbiter u_burst_arbiter (
+    .clk_i, .rst_i, .request_i(bursts), .answer_o(burst_answers), .read_ready_i(burst_read_ready),
+    .request_o(dma_o), .answer_i(dma_i), .read_ready_o(dma_read_ready_o)
+  );
+
+  trefoil_coherence u_coherence (
+    .clk_i,
+    .rst_i,
+    .ordered_load_i (cache.ordered_load),
+    .ordered_store_i(cache.ordered_store),
+    .host_writes_i  (row_ready[HostPort] && host_access_i.write),
+    .host_reads_i   (host_reads),
+    .unpublished_o  (unpublished),
+    .has_dirty_i    (cache.has_dirty),
+    .irq_i          (irq_q),
+    .dma_writes_i   (dma_writes),
+    .aborted_i      (draining_q && lanes_idle),
+    .lease_ends_i   (mtime[LeaseBits-1:0] == '0),
+    .stale_o        (is_stale)
   );
 
   word_t feature;
@@ -301,7 +358,10 @@ module trefoil_soc
     .feature_i   (feature),
     .running_o   (running),
     .restart_o   (restart),
-    .at_rest_i   (!unanswered_q && lanes_idle && !dma_busy),
+    .at_rest_i   (has_stopped && !dma_busy && cache.flushed),
+    .refused_i   (cache.refused),
+    .reads_sram_o(host_reads),
+    .holds_read_i(unpublished),
     .code_valid_o(host_code_valid),
     .code_data_i (code_data),
     .row_valid_o (row_valid[HostPort]),
@@ -320,6 +380,7 @@ module trefoil_soc
   assign trace_o.core_waits = start_valid || loop_wait;
   assign trace_o.aborts     = abort;
   assign trace_o.dma_busy   = dma_busy;
+  assign trace_o.cache_missed = cache.missed;
 
   for (genvar lane = 0; lane < NumLanes; lane++) begin : g_trace
     assign trace_o.accesses[lane] = '{unused: '0, access: lane_access[lane]};

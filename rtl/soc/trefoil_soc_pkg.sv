@@ -1,5 +1,5 @@
-// The machine's identity, the system's trace, the devices' registers (sw/arch/address_map.h), the
-// host's map (sw/host/host_map.h), and the bursts of the DMA engine.
+// The machine's identity, the system's trace, the devices' registers (sw/arch/address_map.h) and the
+// host's map (sw/host/host_map.h).
 package trefoil_soc_pkg;
   import trefoil_pkg::*;
 
@@ -33,6 +33,7 @@ package trefoil_soc_pkg;
     logic                              core_waits;  // in a start or a wait
     logic                              aborts;
     logic                              dma_busy;
+    logic                              cache_missed;
     crf_write_t                        put;
     logic [NumLanes-1:0]               lanes;       // that make an access
     trefoil_memory_pkg::memory_trace_t memory;
@@ -97,13 +98,15 @@ package trefoil_soc_pkg;
     ControlCodeBytes,
     ControlSramBytes,
     ControlRun,
-    ControlStopped
+    ControlStopped,
+    ControlRefusedStore
   } control_register_e;
 
   localparam word_t HostSignature = 32'h4c46_5254;  // "TRFL"
   localparam logic [19:0] ControlFeatures = 20'h800;  // the offset of the feature registers
   localparam logic [7:0] FeatureCodeClaim = 64;
   localparam logic [7:0] FeatureCodeZfinx = 65;
+  localparam logic [7:0] FeatureCodeOutsideCode = 66;
 
   typedef struct packed {
     logic        write;
@@ -111,30 +114,4 @@ package trefoil_soc_pkg;
     logic [21:2] address;
     word_t       data;
   } host_access_t;
-
-  // Whole words, all within one aligned block of 256 bytes.
-  typedef struct packed {
-    logic [5:0] words_minus_1;
-    word_t      address;
-  } burst_t;
-
-  // From the DMA engine to the bus, all from flip-flops, and back.
-  typedef struct packed {
-    logic   read_valid;
-    logic   write_valid;
-    logic   write_word_valid;
-    burst_t read;
-    burst_t write;
-    word_t  write_word;
-  } dma_request_t;
-
-  typedef struct packed {
-    logic  read_word_valid;
-    logic  read_last;
-    logic  read_error;
-    logic  write_word_ready;
-    logic  write_done;
-    logic  write_error;
-    word_t read_word;
-  } dma_answer_t;
 endpackage

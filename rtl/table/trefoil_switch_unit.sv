@@ -3,7 +3,8 @@
 // Contract: port k acts as lane k mod 8 unless its address names another. A load or private store
 //           wants one bank, a synchronised store one in every copy. A packed access wants
 //           the banks of the bytes that it takes, and faults in the window. An access that faults or
-//           leaves the SRAM wants none. So does a port that is not valid, and it has no fault.
+//           goes straight to the bus wants none. So does a port that is not valid, and it has no
+//           fault. With caches_i, outside memory lies in the banks as the SRAM does.
 // Timing:   the outputs follow the accesses in the same cycle. Switches change at the next edge.
 // Reset:    turns every switch on.
 module trefoil_switch_unit
@@ -13,7 +14,8 @@ module trefoil_switch_unit
   parameter int unsigned NumPorts     = NumLanes + 1,
   parameter int unsigned BankBytes    = 65536,
   parameter int unsigned OutsideBytes = 268435456,
-  parameter bit          HasUnaligned = 1'b1
+  parameter bit          HasUnaligned = 1'b1,
+  parameter bit          HasCache     = 1'b0
 ) (
   input  logic clk_i,
   input  logic rst_i,
@@ -24,6 +26,7 @@ module trefoil_switch_unit
   output bank_set_t  switches_o,
 
   input  logic [NumPorts-1:0] valid_i,
+  input  logic [NumPorts-1:0] caches_i,
   input  access_t             access_i[NumPorts],
   output row_access_t         target_o[NumPorts],
   output route_t              route_o[NumPorts]
@@ -47,22 +50,26 @@ module trefoil_switch_unit
 
   // To a lane the peripherals are more outside memory. The core has a way of its own to them.
   function automatic decoded_t decode_plain(word_t address, logic [1:0] size, logic is_signed,
-                                            logic is_lane);
+                                            logic is_lane, logic caches);
     logic misaligned = is_misaligned(address[1:0], size);
     logic in_sram = lies_in(address, RegionSram, NumBanks * BankBytes);
-    logic outside = OutsideMib != 0 && (address[31:28] == RegionPeripheral ? is_lane :
-                    address[31:28] == RegionOutside && 9'(address[27:20]) + 9'd1 <= 9'(OutsideMib));
+    logic in_memory = OutsideMib != 0 && address[31:28] == RegionOutside &&
+                      9'(address[27:20]) + 9'd1 <= 9'(OutsideMib);
+    logic outside = in_memory || OutsideMib != 0 && address[31:28] == RegionPeripheral && is_lane;
+    logic cached = HasCache && in_memory && caches && !misaligned;
 
-    return '{route: '{outside: outside && !misaligned, fault: misaligned || !(in_sram || outside),
+    return '{route: '{outside: outside && !misaligned && !cached,
+                      fault: misaligned || !(in_sram || outside),
                       misaligned: misaligned, bank: address[4:2],
+                      place: HasCache ? {cached, {2{address[27:19]}}, address[1:0]} : '0,
                       format: '{offset: address[1:0], size: size, is_signed: is_signed},
                       default: '0},
-             banks: 8'(in_sram && !misaligned) << address[4:2],
-             row: address[18:5] & 14'(BankBytes / 4 - 1)};
+             banks: 8'(in_sram && !misaligned || cached) << address[4:2],
+             row: address[18:5] & (HasCache ? '1 : 14'(BankBytes / 4 - 1))};
   endfunction
 
   function automatic void decode(input access_t access, input lane_index_t own_lane,
-                                 input logic is_lane,
+                                 input logic is_lane, input logic caches,
                                  output row_access_t target, output route_t route);
     window_t window = access.address;
     decoded_t decoded;
@@ -89,7 +96,7 @@ module trefoil_switch_unit
                            default: '0},
                   banks: fault ? '0 : banks, row: place.row};
     end else begin
-      decoded = decode_plain(access.address, access.size, access.is_signed, is_lane);
+      decoded = decode_plain(access.address, access.size, access.is_signed, is_lane, caches);
     end
 
     route = decoded.route;
@@ -101,34 +108,41 @@ module trefoil_switch_unit
 
   // No word of the SRAM lies next to one of outside memory, so a sound access goes just one way.
   function automatic void decode_packed(input word_t address, input logic [3:0] skipped,
-                                        input logic write, input word_t data,
+                                        input logic write, input word_t data, input logic caches,
                                         output row_access_t target, output route_t route);
     logic [1:0][3:0] bytes = bytes_of_words(address[1:0], skipped);
-    decoded_t first = decode_plain({address[31:2], 2'b0}, 2'd2, 1'b0, 1'b1);
-    decoded_t second = decode_plain({address[31:2] + 30'd1, 2'b0}, 2'd2, 1'b0, 1'b1);
+    decoded_t first = decode_plain({address[31:2], 2'b0}, 2'd2, 1'b0, 1'b1, caches);
+    decoded_t second = decode_plain({address[31:2] + 30'd1, 2'b0}, 2'd2, 1'b0, 1'b1, caches);
+    logic in_banks;  // not if one word is a peripheral's
 
     route = first.route;
     route.even_row = second.row;
     route.split = address[1:0];
     route.format.offset = address[1:0];
-    if (bytes[0] == '0) {first.route.fault, first.route.outside, first.banks} = '0;
-    if (bytes[1] == '0) {second.route.fault, second.route.outside, second.banks} = '0;
+    if (bytes[0] == '0) {first.route.fault, first.route.outside, first.route.place.cached, first.banks} = '0;
+    if (bytes[1] == '0) {second.route.fault, second.route.outside, second.route.place.cached, second.banks} = '0;
     route.fault = first.route.fault || second.route.fault;
     route.outside = !route.fault && (first.route.outside || second.route.outside);
-    target = '{write: write, banks: route.fault ? '0 : first.banks | second.banks, row: first.row,
+    in_banks = !route.fault && !(HasCache && route.outside);
+    if (HasCache) begin
+      route.place = '{cached: in_banks && (first.route.place.cached || second.route.place.cached),
+                      page: {first.route.place.page[1], second.route.place.page[0]},
+                      offset: address[1:0]};
+    end
+    target = '{write: write, banks: in_banks ? first.banks | second.banks : '0, row: first.row,
                bytes: bytes[0] | bytes[1], data: rotated_to(data, address[1:0])};
   endfunction
 
   for (genvar p = 0; p < NumPorts; p++) begin : g_port
     always_comb begin
       target_o[p] = '{banks: '0, default: 'x};
-      route_o[p] = '{outside: 1'b0, fault: 1'b0, default: 'x};
+      route_o[p] = '{outside: 1'b0, fault: 1'b0, place: '0, default: 'x};
       if (valid_i[p]) begin
         if (HasUnaligned && p < NumLanes && access_i[p].is_packed) begin
           decode_packed(access_i[p].address, access_i[p].skipped, access_i[p].write,
-                        access_i[p].data, target_o[p], route_o[p]);
+                        access_i[p].data, caches_i[p], target_o[p], route_o[p]);
         end else begin
-          decode(access_i[p], 3'(p), p < NumLanes, target_o[p], route_o[p]);
+          decode(access_i[p], 3'(p), p < NumLanes, caches_i[p], target_o[p], route_o[p]);
         end
       end
     end

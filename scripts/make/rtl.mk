@@ -4,7 +4,8 @@ RTL_SOURCES := $(shell sed -n 's|^ *- \(rtl/.*\.sv\)$$|\1|p' fusesoc.core)
 
 RTL_PARAMETERS := Rows=$(ROWS) Columns=$(COLUMNS) Reach=$(REACH) \
   Multipliers=36\'h$(MULTIPLIERS) Contexts=$(CONTEXTS) BankKib=$(BANK_KIB) CodeKib=$(CODE_KIB) \
-  OutsideMib=$(OUTSIDE_MIB) $(if $(OMITTED),Omitted=1404\'h$(firstword $(OMITTED))) \
+  OutsideMib=$(OUTSIDE_MIB) CacheKib=$(CACHE_KIB) \
+  $(if $(OMITTED),Omitted=1404\'h$(firstword $(OMITTED))) \
   Zfinx=$(ZFINX) $(FLOATS:%=Floats=36\'h%) $(FLOAT_DIVIDERS:%=FloatDividers=36\'h%) \
   DotCells=36\'h$(DOT_CELLS) SaturateCells=36\'h$(SATURATE_CELLS) SadCells=36\'h$(SAD_CELLS) \
   PackedCells=36\'h$(PACKED_CELLS) ShuffleCells=36\'h$(SHUFFLE_CELLS) \

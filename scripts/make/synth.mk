@@ -4,7 +4,7 @@ SYNTH_SCRIPTS := $(addprefix scripts/synth/,check.ys ecp5.ys wide_mux.v two_way_
 
 BOARD_SOURCES := $(RTL_SOURCES) $(patsubst %,rtl/boards/trefoil_%.sv,\
   board_pkg serial_receiver serial_transmitter boot_loader call_port board)
-BOARD_PARAMETERS := $(filter-out OutsideMib=%,$(RTL_PARAMETERS))
+BOARD_PARAMETERS := $(filter-out OutsideMib=% CacheKib=%,$(RTL_PARAMETERS))
 BOARD_BUILD      := build/ulx3s
 BOARD_FEATURES   := ZFINX=0 EXTENSIONS=0
 BOARD_MACHINE    := BUILD=$(BOARD_BUILD) BANK_KIB=32 CODE_KIB=64 OUTSIDE_MIB=0 $(BOARD_FEATURES)

@@ -39,12 +39,12 @@ ACCELERATOR_SOURCES := tb/rtl/array/accelerator_bench.vlt \
     %/trefoil_ram.sv,$(RTL_SOURCES)) tb/rtl/array/accelerator_bench.sv
 
 $(eval $(call test_design,accelerator_bench,$(ACCELERATOR_SOURCES),\
-  $(filter-out CodeKib=% OutsideMib=%,$(RTL_PARAMETERS)),tb/rtl/array tb/rtl/sequencer,\
+  $(filter-out CodeKib=% OutsideMib=% CacheKib=%,$(RTL_PARAMETERS)),tb/rtl/array tb/rtl/sequencer,\
   tb/rtl/array/loop_rig.c tb/rtl/array/loop_lockstep.c))
 $(BUILD)/obj/accelerator_bench/all.o: DESIGN_OPTIMISE := -O1
 
 MEMORY_UNITS_SOURCES := tb/rtl/memory/memory_units.vlt \
-  $(filter rtl/trefoil_% rtl/memory/% rtl/table/%,$(RTL_SOURCES)) tb/rtl/memory/memory_units.sv
+  $(filter rtl/trefoil_% rtl/memory/% rtl/cache/% rtl/table/%,$(RTL_SOURCES)) tb/rtl/memory/memory_units.sv
 
 $(eval $(call test_design,memory_units,$(MEMORY_UNITS_SOURCES),,tb/rtl/memory tb/rtl/table,\
   $(patsubst %,tb/rtl/memory/%.c,unit accesses rig)))

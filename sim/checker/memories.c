@@ -1,5 +1,6 @@
 #include "sim/checker/memories.h"
 #include "sim/session/faults.h"
+#include <stdlib.h>
 #include <string.h>
 
 static uint32_t *bank_word(const Rtl *rtl, size_t word) {
@@ -93,6 +94,11 @@ void memories_adopt(Memories *memories) {
   const OutsideMemory *outside = &memories->outside;
   for (size_t word = 0; word < model->memory.sram_bytes / 4; word++)
     memcpy(model->memory.sram + 4 * word, bank_word(memories->rtl, word), 4);
+  if (model->machine.cache_bytes) { // it may have held stores to any address
+    free(model->memory.outside);
+    model->memory.outside = calloc(outside->byte_count, 1);
+    if (!model->memory.outside) abort();
+  }
   if (outside->written_end) memcpy(model->memory.outside, outside->bytes, outside->written_end);
   memcpy(&model->x[1], &memories->rtl->crf[1], sizeof model->x - sizeof *model->x);
   memories_forget_stores(memories);

@@ -248,10 +248,9 @@ uint32_t core_next_image(const Model *model) {
 CoreStatus core_step(Model *model) {
   uint32_t pc = model->pc;
   model->retired = (Retirement){.pc = pc};
-  if (pc - MAP_CODE_BASE >= model->machine.code_bytes) {
-    return core_trap(model, CAUSE_FETCH_ACCESS, pc);
-  }
-  uint32_t word = model->retired.instruction = model->code[(pc - MAP_CODE_BASE) / 4];
+  const uint32_t *code = model_code_at(model, pc);
+  if (!code) return core_trap(model, CAUSE_FETCH_ACCESS, pc);
+  uint32_t word = model->retired.instruction = *code;
   uint32_t a = model->x[rs1_of(word)], b = model->x[rs2_of(word)];
   switch (opcode_of(word)) {
   case OPCODE_LUI: return core_retire(model, rd_of(word), immediate_u(word));

@@ -111,6 +111,9 @@ bool csr_read(Model *model, unsigned number, uint32_t *value) {
   case CSR_LOOP_IMAGE: *value = model->accelerator.image; break;
   case CSR_MACHINE_ID: *value = machine_id(&model->machine); break;
   case CSR_STACK_LIMIT: *value = csrs->stack_limit; break;
+  case CSR_CACHE: *value = model->machine.cache_bytes | csrs->cache_is_on; break;
+  case CSR_ORDERED_START: *value = csrs->ordered_start; break;
+  case CSR_ORDERED_END: *value = csrs->ordered_end; break;
   default: return read_counter(model, number, value);
   }
   return true;
@@ -123,6 +126,7 @@ static void write_counter(uint64_t *offset, uint64_t count, unsigned number, uin
 
 bool csr_write(Model *model, unsigned number, uint32_t value) {
   Csrs *csrs = &model->csrs;
+  const uint32_t if_cached = model->machine.cache_bytes ? UINT32_MAX : 0;
   switch (number) {
   case CSR_FFLAGS: csrs->fflags = value & FFLAGS_MASK; break;
   case CSR_FRM: csrs->frm = value & FRM_MASK; break;
@@ -141,6 +145,9 @@ bool csr_write(Model *model, unsigned number, uint32_t value) {
   case CSR_MCAUSE: csrs->mcause = value & (CAUSE_INTERRUPT | MCAUSE_CODE); break;
   case CSR_MTVAL: csrs->mtval = value; break;
   case CSR_STACK_LIMIT: csrs->stack_limit = value; break;
+  case CSR_CACHE: csrs->cache_is_on = value & if_cached & CACHE_ON; break;
+  case CSR_ORDERED_START: csrs->ordered_start = value & if_cached & ~3U; break;
+  case CSR_ORDERED_END: csrs->ordered_end = value & if_cached & ~3U; break;
   case CSR_MCYCLE:
   case CSR_MCYCLE + CSR_HIGH_HALF:
     write_counter(&csrs->cycle_offset, model->time, number, value);

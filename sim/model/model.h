@@ -7,6 +7,8 @@
 typedef struct {
   bool interrupts_enabled, interrupts_were_enabled; // MIE and MPIE of mstatus
   uint32_t mie, mtvec, mscratch, mepc, mcause, mtval, stack_limit;
+  bool cache_is_on; // it changes no value, and neither does
+  uint32_t ordered_start, ordered_end;
   unsigned frm, fflags;
   uint64_t cycle_offset, instret_offset; // what writes to the counters have added
 } Csrs;
@@ -54,8 +56,15 @@ void model_destroy(Model *model);
 // Leaves the memories and the CRF as they are.
 void model_reset(Model *model);
 
+// Where the core would fetch from, for an aligned address; NULL if it cannot.
+static inline const uint32_t *model_code_at(const Model *model, uint32_t address) {
+  uint32_t offset = address - MAP_CODE_BASE;
+  if (offset < model->machine.code_bytes) return &model->code[offset / 4];
+  return address < MAP_OUTSIDE_BASE ? NULL : (const void *)memory_span(&model->memory, address, 4);
+}
+
 // The instruction at pc; 0, which is illegal, if there is none.
 static inline uint32_t model_next_instruction(const Model *model) {
-  uint32_t offset = model->pc - MAP_CODE_BASE;
-  return offset < model->machine.code_bytes ? model->code[offset / 4] : 0;
+  const uint32_t *code = model_code_at(model, model->pc);
+  return code ? *code : 0;
 }

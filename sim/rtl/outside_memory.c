@@ -6,7 +6,9 @@
 enum { AXI_OKAY = 0, AXI_DECERR = 3 };
 
 void outside_memory_open(OutsideMemory *memory, uint32_t byte_count) {
-  *memory = (OutsideMemory){.bytes = calloc((size_t)byte_count + 1, 1), .byte_count = byte_count};
+  *memory = (OutsideMemory){.bytes = calloc((size_t)byte_count + 1, 1),
+                            .byte_count = byte_count,
+                            .latency = OUTSIDE_LATENCY_CYCLES};
   if (!memory->bytes) abort();
 }
 
@@ -36,7 +38,7 @@ static void serve_reads(OutsideMemory *memory, const AxiRequest *request, AxiRes
   Burst *burst = &memory->read;
   if (response->arready) {
     if (!request->arvalid) return;
-    *burst = (Burst){request->araddr, request->arlen + 1, OUTSIDE_LATENCY_CYCLES, false};
+    *burst = (Burst){request->araddr, request->arlen + 1, memory->latency, false};
     response->arready = 0;
   }
   if (burst->delay > 0) burst->delay--;
@@ -64,7 +66,7 @@ static void serve_writes(OutsideMemory *memory, const AxiRequest *request, AxiRe
   Burst *burst = &memory->write;
   if (response->awready) {
     if (!request->awvalid) return;
-    *burst = (Burst){request->awaddr, request->awlen + 1, OUTSIDE_LATENCY_CYCLES - 1, false};
+    *burst = (Burst){request->awaddr, request->awlen + 1, memory->latency - 1, false};
     response->awready = 0;
     response->wready = 1;
   } else if (response->wready) {

@@ -4,7 +4,11 @@
 #include "sim/rtl/rtl.h"
 
 // From a burst's address to its first data, and from its last data to its response.
-enum { OUTSIDE_LATENCY_CYCLES = 20 };
+enum {
+  OUTSIDE_LATENCY_CYCLES = 20,
+  OUTSIDE_MIN_LATENCY_CYCLES = 2,
+  OUTSIDE_MAX_LATENCY_CYCLES = 1000
+};
 
 typedef struct {
   uint32_t address, words_left, delay;
@@ -14,6 +18,7 @@ typedef struct {
 typedef struct {
   uint8_t *bytes;
   uint32_t byte_count;
+  uint32_t latency;
   uint32_t written_end; // all is zero from this offset on
   Burst read, write;
 } OutsideMemory;

@@ -67,6 +67,7 @@ enum {
   PROBE_CORE_WAITS = 32,
   PROBE_ABORT = 64,
   PROBE_DMA_BUSY = 128,
+  PROBE_CACHE_MISS = 256, // an access has begun a fill
 };
 
 // What the accelerator did in the cycle before.

@@ -14,6 +14,7 @@ module trefoil_bench
   parameter int unsigned BankKib       = 64,
   parameter int unsigned CodeKib       = 256,
   parameter int unsigned OutsideMib    = 256,
+  parameter int unsigned CacheKib      = 64,
   parameter omitted_t    Omitted       = '0,
   parameter int unsigned Zfinx         = 1,
   parameter logic [35:0] Floats        = default_floats(Rows, Columns, Zfinx),
@@ -53,7 +54,8 @@ module trefoil_bench
 
   trefoil #(
     .Rows(Rows), .Columns(Columns), .Reach(Reach), .Multipliers(Multipliers), .Contexts(Contexts),
-    .BankKib(BankKib), .CodeKib(CodeKib), .OutsideMib(OutsideMib), .Omitted(Omitted),
+    .BankKib(BankKib), .CodeKib(CodeKib), .OutsideMib(OutsideMib), .CacheKib(CacheKib),
+    .Omitted(Omitted),
     .Zfinx(Zfinx), .Floats(Floats), .FloatDividers(FloatDividers),
     .DotCells(DotCells), .SaturateCells(SaturateCells), .SadCells(SadCells),
     .PackedCells(PackedCells), .ShuffleCells(ShuffleCells), .UnalignedCells(UnalignedCells)

@@ -14,6 +14,7 @@ module trefoil_probe
   always_ff @(posedge clk_i) begin
     words_o[0] <= 32'(trace_i.loop.activity);
     words_o[1] <= 32'({
+      trace_i.cache_missed,
       trace_i.dma_busy,
       trace_i.aborts,
       trace_i.core_waits,

@@ -78,7 +78,8 @@ static void run_kernel(Run *run, uint64_t until) {
   counters_loop(counters, accelerator->original)->cycles[ACTIVITY_KERNEL] += steps;
   slice->cycles[ACTIVITY_KERNEL] += steps;
   slice->waiting_cycles += steps;
-  counters->instruction_cycles[(run->model->pc - MAP_CODE_BASE) / 4] += steps;
+  uint32_t offset = run->model->pc - MAP_CODE_BASE;
+  if (offset < counters->machine.code_bytes) counters->instruction_cycles[offset / 4] += steps;
   run->model->time = counters->cycles += steps;
   run_check_loop(run);
 }

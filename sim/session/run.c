@@ -98,9 +98,9 @@ void run_end(Run *run, RunState state, const char *format, ...) {
 
 bool run_at_host_call(const Run *run) {
   const Model *model = run->model;
-  uint32_t index = (model->pc - MAP_CODE_BASE) / 4;
-  return index > 0 && index + 1 < model->machine.code_bytes / 4 &&
-         semihosting_is_marked(model->code[index - 1], model->code[index + 1]);
+  const uint32_t *before = model_code_at(model, model->pc - 4);
+  const uint32_t *after = model_code_at(model, model->pc + 4);
+  return before && after && semihosting_is_marked(*before, *after);
 }
 
 static bool is_interrupted(Run *run) {
@@ -126,7 +126,7 @@ uint32_t run_host_call(Run *run) {
 void run_check_trap(Run *run) {
   const Csrs *csrs = &run->model->csrs;
   // A handler that cannot be fetched, or whose first instruction traps, would trap for ever.
-  bool has_handler = csrs->mtvec - MAP_CODE_BASE < run->model->machine.code_bytes &&
+  bool has_handler = model_code_at(run->model, csrs->mtvec) &&
                      csrs->mtvec != run->default_handler &&
                      (csrs->mtvec != csrs->mepc || csrs->mcause & CAUSE_INTERRUPT);
   if (!has_handler) run_end(run, RUN_FAULT, "%s", fault_of_trap(run));

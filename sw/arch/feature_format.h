@@ -13,7 +13,12 @@
 #define FEATURE_ZFINX "zfinx"
 
 // An operation's feature has the number OPS_CODE(); those of the core lie in a gap between these.
-enum { FEATURE_CODE_CLAIM = 64, FEATURE_CODE_ZFINX = 65, FEATURE_CODES = 256 };
+enum {
+  FEATURE_CODE_CLAIM = 64,
+  FEATURE_CODE_ZFINX = 65,
+  FEATURE_CODE_OUTSIDE_CODE = 66,
+  FEATURE_CODES = 256
+};
 
 enum { FEATURE_NAME_BYTES = 24 };
 

@@ -44,6 +44,7 @@ static const char help[] =
     "  --wave-cycles A:B   only from cycle A up to cycle B; either may be left out\n"
     "  --wave-loop LOOP    only while this loop runs: FILE:LINE, or the name of its function\n"
     "  --seed N            power up with random bits in every register, not zeros\n"
+    "  --outside-latency N outside memory answers after N cycles, not 20\n"
     "  --port DEVICE       run on a board instead, through this serial port\n\n"
     "Status 124 means that the cycle limit was reached; 125 a fault in the program, a mismatch\n"
     "between RTL and model or between a loop's two versions, or an unusable program file.\n\n"
@@ -133,6 +134,8 @@ static bool advance_rtl(Run *run, const RunOptions *options, const char *wave_dr
   const char *wave_path = options->wave_path;
   RtlRun on_rtl;
   rtl_run_open(&on_rtl, run, (unsigned)options->seed);
+  if (options->outside_latency)
+    on_rtl.memories.outside.latency = (uint32_t)options->outside_latency;
   if (wave_path) on_rtl.window = options->window;
   bool sound = !wave_path || rtl_open_wave(&on_rtl.rtl, wave_draft) || cannot_write(wave_path);
   if (sound) advance(run, &on_rtl, options);

@@ -14,6 +14,7 @@ static const struct option known[] = {
     {"wave-cycles", required_argument, NULL, 'r'},
     {"wave-loop", required_argument, NULL, 'l'},
     {"seed", required_argument, NULL, 'x'},
+    {"outside-latency", required_argument, NULL, 'o'},
     {"port", required_argument, NULL, 'p'},
     {"check-loops", no_argument, NULL, 'k'},
     {NULL, 0, NULL, 0},
@@ -31,6 +32,14 @@ static const char *read_count(const char *text, uint64_t *count) {
 static bool parse_count(const char *option, const char *text, uint64_t *count) {
   if (*text && !*read_count(text, count)) return true;
   command_error(&run_command, "--%s needs a whole number, not '%s'", option, text);
+  return false;
+}
+
+static bool parse_latency(const char *text, uint64_t *cycles) {
+  if (!parse_count("outside-latency", text, cycles)) return false;
+  if (*cycles >= OUTSIDE_MIN_LATENCY_CYCLES && *cycles <= OUTSIDE_MAX_LATENCY_CYCLES) return true;
+  command_error(&run_command, "--outside-latency takes %d to %d cycles, not %s",
+                OUTSIDE_MIN_LATENCY_CYCLES, OUTSIDE_MAX_LATENCY_CYCLES, text);
   return false;
 }
 
@@ -54,6 +63,7 @@ static bool take_option(RunOptions *options, int letter, const char *word) {
   case 'r': return parse_range(optarg, &options->window);
   case 'c': return parse_count("max-cycles", optarg, &options->max_cycles);
   case 'x': return parse_count("seed", optarg, &options->seed);
+  case 'o': return parse_latency(optarg, &options->outside_latency);
   default: command_bad_option(&run_command, word, known); return false;
   }
 }
@@ -66,9 +76,11 @@ static const char *find_contradiction(const RunOptions *options) {
     return "--wave-cycles and --wave-loop need --wave FILE.fst";
   if (options->model && options->wave_path)
     return "the model has no signals; --wave needs the RTL, so leave out --model";
+  if (options->model && options->outside_latency)
+    return "the model has no bus; --outside-latency needs the RTL, so leave out --model";
   bool simulates = options->model || options->check_loops || options->summary ||
                    options->stats_path || options->wave_path || options->seed ||
-                   options->max_cycles != UINT64_MAX;
+                   options->outside_latency || options->max_cycles != UINT64_MAX;
   if (options->port && simulates) return "--port runs on a board, and takes no other option";
   return NULL;
 }

@@ -7,6 +7,7 @@ typedef struct {
   bool model, check_loops, summary;
   const char *stats_path, *wave_path, *wave_loop, *port;
   uint64_t max_cycles, seed;
+  uint64_t outside_latency; // or 0 for the usual
   WaveWindow window;
   const char *const *arguments; // the program, then its own
 } RunOptions;

@@ -14,6 +14,7 @@
 #define CONTROL_SRAM_BYTES 0x0c
 #define CONTROL_RUN 0x10     // 0 stops the core; 1 starts it afresh, and is refused unless stopped
 #define CONTROL_STOPPED 0x14 // 1 once the core is stopped and its last accesses are over
+#define CONTROL_REFUSED_STORE 0x18 // the address of a store whose write-back failed, or 0
 
 // Bit 1 of CONTROL_RUN keeps what was written if the block has feature registers, and is zero if
 // not. So a host can find out without an error response.

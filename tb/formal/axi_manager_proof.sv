@@ -42,8 +42,8 @@ module axi_manager_proof
   command_t         aw, ar;
   word_t            wdata;
   logic [3:0]       wstrb;
-  dma_request_t     request;
-  dma_answer_t      answer;
+  burst_request_t     request;
+  burst_answer_t      answer;
   logic [Single:Aw] obeys, moves;
 
   trefoil_dma u_dma (

@@ -4,13 +4,13 @@
 // Assertions: 24
 // Engine: induction 3
 // Slow
-// Bug: trefoil_execute.sv s/!interrupt_i && kind == KindUnit/kind == KindUnit/
+// Bug: trefoil_execute.sv s/!interrupted && kind == KindUnit/kind == KindUnit/
 // Bug: trefoil_commit.sv s/answered_i && !response_i.fault/answered_i/
 // Bug: trefoil_commit.sv s/interrupt_i && !crf_lent_i/interrupt_i/
 // Bug: trefoil_execute.sv s/executed_o.is_float || (write/(write/
 module core_contracts_proof
   import trefoil_pkg::*;
-  import trefoil_memory_pkg::response_t;
+  import trefoil_memory_pkg::*;
 (
   input logic        clk_i,
   input logic        rst_i,
@@ -20,6 +20,8 @@ module core_contracts_proof
   input logic        hold_i,
   input logic        answered_i,
   input response_t   response_i,
+  input refusal_t    refusal_i,
+  input logic        flushed_i,
   input logic        crf_lent_i,
   input logic        loop_done_i,
   input trap_t       loop_trap_i,
@@ -35,9 +37,9 @@ module core_contracts_proof
     .code_read_o(), .code_address_o(), .code_data_i(instruction_i), .access_valid_o(), .access_o(),
     .crf_read_index_o(), .crf_read_data_i('{default: word_i}), .crf_write_o(), .start_valid_o(),
     .start_o(), .wait_o(), .abort_o(), .forget_o(), .loop_fault_i(word_i), .loop_image_i(word_i),
-    .time_i('0), .retirement_o(), .host_call_o(), .*
+    .time_i('0), .retirement_o(), .host_call_o(), .order_o(), .cache_on_o(), .flush_o(), .*
   );
 
-  always_comb assume (started_q || rst_i);
+  always_comb assume ((started_q || rst_i) && (!refusal_i.valid || response_i.fault));
   always_ff @(posedge clk_i) started_q <= 1'b1;
 endmodule

@@ -46,6 +46,7 @@ module crf_ownership_proof
   trefoil_core u_core (
     .clk_i, .rst_i, .hold_i, .code_read_o(), .code_address_o(), .code_data_i(instruction_i),
     .access_valid_o(), .access_o(), .answered_i, .response_i,
+    .order_o(), .refusal_i('0), .cache_on_o(), .flush_o(), .flushed_i(1'b1),
     .crf_lent_i(lent), .crf_read_index_o(core_index), .crf_read_data_i(registers[0:2]),
     .crf_write_o(core_write), .crf_written_i(write),
     .start_valid_o(start_valid), .start_o(start), .wait_o(waits), .abort_o(aborts),
@@ -71,6 +72,7 @@ module crf_ownership_proof
     .crf_write_o(array_write),
     .step_o(step), .slack_o(), .lane_valid_o(), .lane_access_o(), .stall_i, .lane_data_i(words),
     .lane_fault_i, .lane_misaligned_i('0), .lane_last_i('{default: '0}), .lanes_idle_i,
+    .may_fault_late_i(1'b0), .late_fault_i('0),
     .row_valid_o(), .row_index_o(), .row_ready_i, .row_data_i(words), .trace_o()
   );
 

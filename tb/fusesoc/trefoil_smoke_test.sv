@@ -12,6 +12,7 @@ module trefoil_smoke_test
   parameter int unsigned BankKib    = 64,
   parameter int unsigned CodeKib    = 256,
   parameter int unsigned OutsideMib = 256,
+  parameter int unsigned CacheKib   = 64,
   parameter int unsigned Zfinx      = 1
 ) ();
   localparam word_t Program[8] = '{
@@ -37,7 +38,7 @@ module trefoil_smoke_test
   // verilator lint_off PINMISSING
   trefoil #(
     .Rows(Rows), .Columns(Columns), .Reach(Reach), .Contexts(Contexts), .BankKib(BankKib),
-    .CodeKib(CodeKib), .OutsideMib(OutsideMib), .Zfinx(Zfinx)
+    .CodeKib(CodeKib), .OutsideMib(OutsideMib), .CacheKib(CacheKib), .Zfinx(Zfinx)
   ) u_trefoil (
     .clk_i(clk), .rst_i(rst), .boot_i(1'b0), .abort_i(1'b0), .irq_i(1'b0), .irq_o(irq),
     .s_axi_awvalid_i(write_valid), .s_axi_awready_o(write_ready), .s_axi_awaddr_i(address),

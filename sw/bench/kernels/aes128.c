@@ -5,8 +5,8 @@
 
 enum { ROUNDS = 10 };
 
-static uint8_t sbox[256];
-static uint32_t tables[4][256];
+static PLACED uint8_t sbox[256];
+static PLACED uint32_t tables[4][256];
 
 static inline uint32_t mix(uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
   return tables[0][a & 0xff] ^ tables[1][b >> 8 & 0xff] ^ tables[2][c >> 16 & 0xff] ^
@@ -79,7 +79,7 @@ static void prepare_keys(uint32_t *keys) {
 
 // The key and the last block are the example of FIPS 197, appendix C.1.
 void bench_case(void) {
-  enum { BLOCKS = 256, LAST = 4 * (BLOCKS - 1), BLOCK_BYTES = 16 };
+  enum { BLOCKS = 256 * SCALE, LAST = 4 * (BLOCKS - 1), BLOCK_BYTES = 16 };
   uint32_t *keys = ZEROS(uint32_t, 4 * (ROUNDS + 1));
   uint32_t *in = RANDOM(uint32_t, 4 * BLOCKS, INT32_MIN, INT32_MAX);
   uint32_t *out = ZEROS(uint32_t, 4 * BLOCKS);

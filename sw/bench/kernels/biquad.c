@@ -27,8 +27,8 @@ void biquad(int16_t *samples, int n, Section *sections, int count) {
 }
 
 void bench_case(void) {
-  enum { N = 1024, SECTIONS = 4 };
-  static Section sections[SECTIONS] = {
+  enum { N = 1024 * SCALE, SECTIONS = 4 };
+  static PLACED Section sections[SECTIONS] = {
       {.b0 = 1014, .b1 = 2028, .b2 = 1014, .a1 = -17180, .a2 = 4852},
       {.b0 = 1277, .b1 = 2554, .b2 = 1277, .a1 = -21642, .a2 = 10367},
       {.b0 = 3384, .b1 = 6768, .b2 = 3384, .a1 = -6054, .a2 = 3208},

@@ -1,7 +1,7 @@
 // CRC-32, a byte at a time through a table.
 #include "../programs/harness.h"
 
-static uint32_t table[256];
+static PLACED uint32_t table[256];
 
 uint32_t crc32(const uint8_t *data, size_t bytes) {
   uint32_t crc = 0xffffffff;
@@ -10,7 +10,7 @@ uint32_t crc32(const uint8_t *data, size_t bytes) {
 }
 
 void bench_case(void) {
-  enum { BYTES = 4096 };
+  enum { BYTES = 4096 * SCALE };
   PREPARATION
   for (uint32_t byte = 0; byte < 256; byte++) {
     uint32_t rest = byte;

@@ -8,7 +8,7 @@ int32_t dot_product(const int32_t *a, const int32_t *b, int n) {
 }
 
 void bench_case(void) {
-  enum { N = 4096 };
+  enum { N = 4096 * SCALE };
   int32_t *a = RANDOM(int32_t, N, -700, 700), *b = RANDOM(int32_t, N, -700, 700), sum;
   TIMED(sum = OPAQUE(dot_product)(a, b, N));
   bench_check(&sum, sizeof sum);

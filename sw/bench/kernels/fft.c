@@ -22,7 +22,8 @@ void fft(Complex *out, const Complex *in, int n, const Complex *twiddles,
 }
 
 void bench_case(void) {
-  enum { N = 1024, COSINE = 1073721611, SINE = 6588356 }; // of one step, in Q30
+  enum { N = SCALED(1024, 8192) };
+  enum { COSINE = SCALED(1073721611, 1073741508), SINE = SCALED(6588356, 823550) }; // of one step, in Q30
   Complex *twiddles = (Complex *)ZEROS(int16_t, N), *out = (Complex *)ZEROS(int16_t, 2 * N);
   const Complex *in = (Complex *)RANDOM(int16_t, 2 * N, -20000, 20000);
   uint16_t *reversed = ZEROS(uint16_t, N);

@@ -10,7 +10,7 @@ void fir(int16_t *out, const int16_t *in, int n, const int16_t *coefficients, in
 }
 
 void bench_case(void) {
-  enum { N = 1024, TAPS = 32 };
+  enum { N = 1024 * SCALE, TAPS = 32 };
   int16_t *in = RANDOM(int16_t, N + TAPS - 1, -32768, 32767), *out = ZEROS(int16_t, N);
   int16_t *coefficients = RANDOM(int16_t, TAPS, -1000, 1000);
   TIMED(OPAQUE(fir)(out, in, N, coefficients, TAPS));

@@ -6,7 +6,7 @@ void gamma_table(uint8_t *out, const uint8_t *in, int n, const uint8_t *table) {
 }
 
 void bench_case(void) {
-  enum { WIDTH = 128, HEIGHT = 128, N = WIDTH * HEIGHT };
+  enum { WIDTH = 128, HEIGHT = 128 * SCALE, N = WIDTH * HEIGHT };
   uint8_t *table = ZEROS(uint8_t, 256), *in = bench_picture(WIDTH, HEIGHT),
           *out = ZEROS(uint8_t, N);
   PREPARATION

@@ -14,7 +14,7 @@ void gaussian(uint8_t *out, const uint8_t *in, int width, int height, const uint
 }
 
 void bench_case(void) {
-  enum { WIDTH = 64, HEIGHT = 32 };
+  enum { WIDTH = SCALED(64, 170), HEIGHT = SCALED(32, 69) };
   static const uint8_t bell[SIDE] = {2, 3, 6, 11, 18, 25, 30, 33, 33, 30, 25, 18, 11, 6, 3, 2};
   uint16_t *weights = ZEROS(uint16_t, SIDE *SIDE);
   PREPARATION

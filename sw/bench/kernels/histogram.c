@@ -6,7 +6,7 @@ void histogram(uint32_t *counts, const uint8_t *pixels, int n) {
 }
 
 void bench_case(void) {
-  enum { WIDTH = 128, HEIGHT = 128 };
+  enum { WIDTH = 128, HEIGHT = 128 * SCALE };
   uint8_t *pixels = bench_picture(WIDTH, HEIGHT);
   uint32_t *counts = ZEROS(uint32_t, 256);
   TIMED(OPAQUE(histogram)(counts, pixels, WIDTH * HEIGHT));

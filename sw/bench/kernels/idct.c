@@ -40,7 +40,7 @@ void idct(uint8_t *pixels, const int16_t *coefficients, int blocks) {
 }
 
 void bench_case(void) {
-  enum { BLOCKS = 64 };
+  enum { BLOCKS = 64 * SCALE };
   int16_t *coefficients = RANDOM(int16_t, 64 * BLOCKS, -100, 100);
   uint8_t *pixels = ZEROS(uint8_t, 64 * BLOCKS);
   TIMED(OPAQUE(idct)(pixels, coefficients, BLOCKS));

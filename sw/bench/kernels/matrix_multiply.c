@@ -11,7 +11,7 @@ void matrix_multiply(int32_t *c, const int16_t *a, const int16_t *b, int n) {
 }
 
 void bench_case(void) {
-  enum { N = 48 };
+  enum { N = SCALED(48, 104) };
   int16_t *a = RANDOM(int16_t, N *N, -4000, 4000), *b = RANDOM(int16_t, N *N, -4000, 4000);
   int32_t *c = ZEROS(int32_t, N *N);
   TIMED(OPAQUE(matrix_multiply)(c, a, b, N));

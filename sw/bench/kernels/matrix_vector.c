@@ -10,7 +10,7 @@ void matrix_vector(int32_t *y, const int32_t *matrix, const int32_t *x, int rows
 }
 
 void bench_case(void) {
-  enum { ROWS = 96, COLUMNS = 128 };
+  enum { ROWS = SCALED(96, 320), COLUMNS = SCALED(128, 384) };
   int32_t *matrix = RANDOM(int32_t, ROWS *COLUMNS, -4000, 4000);
   int32_t *x = RANDOM(int32_t, COLUMNS, -4000, 4000), *y = ZEROS(int32_t, ROWS);
   TIMED(OPAQUE(matrix_vector)(y, matrix, x, ROWS, COLUMNS));

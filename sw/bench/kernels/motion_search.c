@@ -24,7 +24,8 @@ Motion motion_search(const uint8_t *block, const uint8_t *reference, int stride,
 }
 
 void bench_case(void) {
-  enum { WIDTH = 64, HEIGHT = 48, RANGE = 8, CENTRE = 16 * WIDTH + 16 };
+  enum { WIDTH = SCALED(64, 192), HEIGHT = SCALED(48, 96), RANGE = SCALED(8, 26) };
+  enum { CENTRE = (RANGE + 8) * (WIDTH + 1) };
   const uint8_t *current = bench_picture(WIDTH, HEIGHT), *previous = bench_picture(WIDTH, HEIGHT);
   Motion best;
   TIMED(best = OPAQUE(motion_search)(current + CENTRE, previous + CENTRE + 3 * WIDTH - 5, WIDTH,

@@ -11,7 +11,7 @@ void rgb_to_ycbcr(uint8_t *y, uint8_t *cb, uint8_t *cr, const uint8_t *rgb, int 
 }
 
 void bench_case(void) {
-  enum { PIXELS = 4096 };
+  enum { PIXELS = 4096 * SCALE };
   uint8_t *rgb = RANDOM(uint8_t, 3 * PIXELS, 0, 255);
   uint8_t *y = ZEROS(uint8_t, PIXELS), *cb = ZEROS(uint8_t, PIXELS), *cr = ZEROS(uint8_t, PIXELS);
   TIMED(OPAQUE(rgb_to_ycbcr)(y, cb, cr, rgb, PIXELS));

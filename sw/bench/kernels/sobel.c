@@ -17,7 +17,7 @@ void sobel(uint8_t *out, const uint8_t *in, int width, int height) {
 }
 
 void bench_case(void) {
-  enum { WIDTH = 128, HEIGHT = 64 };
+  enum { WIDTH = SCALED(128, 400), HEIGHT = SCALED(64, 205) };
   uint8_t *in = bench_picture(WIDTH, HEIGHT), *out = ZEROS(uint8_t, WIDTH *HEIGHT);
   TIMED(OPAQUE(sobel)(out, in, WIDTH, HEIGHT));
   bench_check(out, WIDTH * HEIGHT);

@@ -11,7 +11,7 @@ void sparse_matrix_vector(int32_t *y, const int32_t *x, int rows, const int32_t 
 }
 
 void bench_case(void) {
-  enum { N = 256 };
+  enum { N = 256 * SCALE };
   int32_t *row_starts = RANDOM(int32_t, N + 1, 8, 56);
   row_starts[0] = 0;
   PREPARATION

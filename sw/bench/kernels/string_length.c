@@ -8,7 +8,7 @@ size_t string_length(const char *text) {
 }
 
 void bench_case(void) {
-  enum { LENGTH = 4095 };
+  enum { LENGTH = 4096 * SCALE - 1 };
   char *text = RANDOM(char, LENGTH + 1, ' ', '~');
   text[LENGTH] = '\0';
   uint32_t length;

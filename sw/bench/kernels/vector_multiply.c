@@ -6,7 +6,7 @@ void vector_multiply(int32_t *c, const int32_t *a, const int32_t *b, int n) {
 }
 
 void bench_case(void) {
-  enum { N = 4096 };
+  enum { N = 4096 * SCALE };
   int32_t *a = RANDOM(int32_t, N, -30000, 30000), *b = RANDOM(int32_t, N, -30000, 30000);
   int32_t *c = ZEROS(int32_t, N);
   TIMED(OPAQUE(vector_multiply)(c, a, b, N));

@@ -25,7 +25,7 @@ int32_t *viterbi(uint8_t *decisions, const uint8_t *symbols, int steps, const ui
 }
 
 void bench_case(void) {
-  enum { STATES = 64, STEPS = 128 };
+  enum { STATES = 64, STEPS = 128 * SCALE };
   uint8_t *expected = ZEROS(uint8_t, STATES), *decisions = ZEROS(uint8_t, STATES *STEPS);
   PREPARATION
   for (unsigned i = 0; i < STATES; i++)

@@ -4,10 +4,13 @@
 #include <stdlib.h>
 #include <trefoil.h>
 
+enum { MAP_OUTSIDE_BASE = 0x50000000 };
+
 static uint32_t data_state = 1, shift_state, checksum = 2166136261U;
 static uint64_t cycles;
 static uint32_t instructions;
-static bool odd_case;
+static bool odd_case, has_data_outside;
+static size_t moved_bytes; // random inputs and checked results, which must cross the bus once
 
 static uint32_t next(uint32_t *state) {
   *state ^= *state << 13;
@@ -15,15 +18,30 @@ static uint32_t next(uint32_t *state) {
   return *state ^= *state << 5;
 }
 
+static char *take(size_t bytes) {
+#ifdef BENCH_OUTSIDE
+  enum { GRAIN = 16 };
+  __attribute__((section(".bss.outside"), aligned(GRAIN))) static char room[4 << 20];
+  static size_t used;
+  char *block = room + used;
+  used += (bytes + (size_t)2 * GRAIN - 1) / GRAIN * GRAIN; // as malloc() would space them
+  return used <= sizeof room ? block : NULL;
+#else
+  return malloc(bytes);
+#endif
+}
+
 static void *allocate(size_t count, size_t size) {
   size_t shift = next(&shift_state) % 32 / size | odd_case;
-  char *block = malloc((shift + count) * size);
+  char *block = take((shift + count) * size);
   if (!block) abort();
+  has_data_outside |= SCALED(false, (uintptr_t)block >= MAP_OUTSIDE_BASE);
   return block + shift * size;
 }
 
 void *bench_random(size_t count, size_t size, int32_t low, int32_t high) {
   void *data = allocate(count, size);
+  if (SCALED(false, low != high)) moved_bytes += count * size;
   uint64_t span = (uint64_t)((int64_t)high - low + 1);
   PREPARATION
   for (size_t i = 0; i < count; i++) {
@@ -58,6 +76,7 @@ void bench_check(const void *data, size_t bytes) {
   PREPARATION
   for (size_t i = 0; i < bytes; i++) hash = (hash ^ ((const uint8_t *)data)[i]) * 16777619U;
   checksum = hash;
+  moved_bytes += SCALED(0, bytes);
 }
 
 void bench_multiply_adds(int count) { printf("multiply-adds %d\n", count); }
@@ -86,4 +105,5 @@ int main(int argc, char **argv) {
   bench_case();
   printf("checksum %08lx\ncycles %lu, instructions %lu\n", (unsigned long)checksum,
          (unsigned long)cycles, (unsigned long)instructions);
+  if (SCALED(false, true)) printf("bus words %zu%s\n", moved_bytes / 4, has_data_outside ? ", outside" : "");
 }

@@ -17,6 +17,20 @@ void *bench_random(size_t count, size_t size, int32_t low, int32_t high); // bot
 // element.
 int bench_size(int usual, int odd);
 
+// -DBENCH_TENFOLD asks for ten times the work, and -DBENCH_OUTSIDE for all data in outside memory.
+// That includes the static objects that are PLACED.
+#ifdef BENCH_TENFOLD
+#define SCALED(usual, tenfold) (tenfold)
+#else
+#define SCALED(usual, tenfold) (usual)
+#endif
+#define SCALE SCALED(1, 10)
+#ifdef BENCH_OUTSIDE
+#define PLACED __attribute__((section(".outside")))
+#else
+#define PLACED
+#endif
+
 // Smooth shapes with some noise, since neighbouring pixels of a photograph are alike.
 uint8_t *bench_picture(int width, int height);
 

@@ -15,6 +15,7 @@ static const struct {
     {"library", print_library},     {"floats", print_floats},
     {"fast-math", print_fast_math}, {"narrow", print_narrow},
     {"products", print_products},   {"features", print_features},
+    {"outside", print_outside},     {"irregular", print_irregular},
 };
 
 static bool print_section(Suite *suite, const char *name) {

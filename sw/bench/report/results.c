@@ -25,6 +25,9 @@ static size_t take_counts(const char *output, size_t bytes, Result *result) {
   if (!line) return bytes;
   result->cycles = strtod(line + strlen("\ncycles "), &rest);
   result->instructions = strtod(rest + strcspn(rest, "0123456789"), NULL);
+  const char *words = strstr(rest, "bus words ");
+  if (words) result->bus_words = strtod(words + strlen("bus words "), NULL);
+  result->has_data_outside = strstr(rest, ", outside");
   return (size_t)(line - output);
 }
 

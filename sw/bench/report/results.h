@@ -20,6 +20,8 @@ typedef struct {
   bool right;                  // it ran, and printed what the host's build printed
   double cycles, instructions; // of the timed call, or else of the whole program
   double multiply_adds;        // of the timed call, if the program says
+  double bus_words;            // likewise: the least that its data need
+  bool has_data_outside;
   json_t *stats, *remarks;
   Loop *loops;
   size_t loop_count;

@@ -10,6 +10,8 @@ void print_fast_math(Suite *suite); // the same, under another title
 void print_narrow(Suite *suite);    // against the baselines, at usual and at odd sizes
 void print_products(Suite *suite);  // in multiply-adds a cycle
 void print_features(Suite *suite);  // without each packed feature
+void print_outside(Suite *suite);   // with all data in outside memory
+void print_irregular(Suite *suite); // likewise, of programs that are not streams
 void print_loops(Suite *suite);     // each loop's schedule and counters
 void print_gaps(Suite *suite);      // the cycles above the bound, by cause
 void print_ideas(Suite *suite);     // without phases, and without replicated tables

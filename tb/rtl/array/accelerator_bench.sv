@@ -53,6 +53,8 @@ module accelerator_bench
     .lane_fault_i     (inputs_i[9][7:0]),
     .lane_misaligned_i(inputs_i[10][7:0]),
     .lanes_idle_i     (inputs_i[11][0]),
+    .may_fault_late_i (1'b0),
+    .late_fault_i     ('0),
     .row_ready_i      (inputs_i[12][0]),
     .*
   );

@@ -21,7 +21,7 @@ static void connect_ports(Rig *rig) {
   CONNECT(row_valid_i), CONNECT(row_access_i), CONNECT(row_ready_o), CONNECT(row_data_o);
   CONNECT(bus_valid_o), CONNECT(bus_access_o), CONNECT(bus_done_i), CONNECT(bus_error_i);
   CONNECT(bus_data_i), CONNECT(device_valid_o), CONNECT(device_access_o);
-  CONNECT(device_error_i), CONNECT(device_data_i);
+  CONNECT(core_order_i), CONNECT(device_error_i), CONNECT(device_data_i);
 #undef CONNECT
   for (unsigned bank = 0; bank < MAP_BANKS; bank++) {
     char ram[32];
@@ -59,7 +59,7 @@ Rig *rig_open(unsigned stream) {
   rig->outside = calloc(RIG_OUTSIDE_BYTES, 1);
   fill_randomly(rig->outside, 4096, &rig->dice);
   connect_ports(rig);
-  *rig->ports.slack_i = 0;
+  *rig->ports.slack_i = *rig->ports.core_order_i = 0;
   rig_reset(rig);
   return rig;
 }

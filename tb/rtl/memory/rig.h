@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
   uint8_t *step_i, *slack_i, *lane_valid_i, *stall_o, *lane_fault_o, *lane_misaligned_o;
-  uint8_t *lanes_idle_o, *core_valid_i, *core_done_o, *row_valid_i, *row_ready_o;
+  uint8_t *lanes_idle_o, *core_valid_i, *core_order_i, *core_done_o, *row_valid_i, *row_ready_o;
   uint8_t *bus_valid_o, *bus_done_i, *bus_error_i, *device_valid_o, *device_error_i;
   Access *lane_access_i, *lane_last_o, *core_access_i, *device_access_o;
   Response *core_response_o;

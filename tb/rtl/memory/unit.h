@@ -25,8 +25,8 @@ typedef struct {
   uint8_t is_signed : 1, size : 2, offset : 2, zeros : 3;
 } LoadFormat;
 typedef struct {
-  uint32_t is_signed : 1, size : 2, offset : 2, bank : 3, misaligned : 1, fault : 1, outside : 1;
-  uint32_t split : 2, even_row : 14;
+  uint64_t is_signed : 1, size : 2, offset : 2, bank : 3, misaligned : 1, fault : 1, outside : 1;
+  uint64_t split : 2, even_row : 14, place : 21;
 } Route;
 
 typedef struct {

@@ -16,6 +16,7 @@ TestSuite(host_features, .init = open_chip, .fini = close_chip);
 Test(host_features, give_the_cells_that_have_each_operation_of_the_table_and_no_others) {
   Machine machine = machine_built();
   uint64_t wanted[FEATURE_CODES] = {[FEATURE_CODE_CLAIM] = 1, [FEATURE_CODE_ZFINX] = machine.zfinx};
+  wanted[FEATURE_CODE_OUTSIDE_CODE] = machine.outside_bytes != 0;
   for (Op op = OP_NOP; op < OP_COUNT; op++) {
     unsigned code = OPS_CODE(op_info(op)->opcode, op_info(op)->sub_opcode);
     cr_expect_eq(wanted[code], 0, "%s has the code of another", op_info(op)->mnemonic);

@@ -12,6 +12,7 @@ Test(parameters, an_impossible_one_stops_elaboration_with_its_rule) {
       {"BANK_KIB=24", "BankKib must"},
       {"CODE_KIB=6", "CodeKib must"},
       {"OUTSIDE_MIB=257", "OutsideMib must"},
+      {"CACHE_KIB=48", "CacheKib must"},
       {"ZFINX=0", "Floats and FloatDividers must"},
   };
   unsetenv("MAKEFLAGS");

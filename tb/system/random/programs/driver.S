@@ -45,6 +45,7 @@
 _start:
   la first, handler
   csrw mtvec, first
+  csrwi CSR_CACHE, CACHE_ON
   li first, MAP_MTIMECMP
   sw zero, 4(first)
   sw zero, 0(first)
