@@ -65,7 +65,7 @@ module trefoil_cache_port
   demand_t   lane_demand, core_demand, demand;
   verdict_t  verdict;
   lane_set_t heads;
-  logic      investigates, core_has_verdict, core_first_q;
+  logic      investigates, core_has_verdict, core_asked_q, core_filled_q;
 
   for (genvar lane = 0; lane < NumLanes; lane++) begin : g_lane
     assign probe[lane]         = lane_probe[lane];
@@ -93,7 +93,9 @@ module trefoil_cache_port
                               line: core_address_i[27:8], row: core_address_i[7:5],
                               bank: core_address_i[4:2]};
 
-  assign demand = !lane_demand.valid || core_demand.valid && core_first_q ? core_demand : lane_demand;
+  // The turn passes with each fill, but not before the verdict on one that has failed.
+  assign demand = !lane_demand.valid || core_demand.valid && core_filled_q == investigates
+                  ? core_demand : lane_demand;
 
   bank_set_t  used, was_used_q;
   cache_row_t rows[NumBanks];
@@ -134,12 +136,12 @@ module trefoil_cache_port
     .wake_i(rst_i || !flushed_o || flush_i || investigates || lanes_wait_o || core_valid_i)
   );
 
-  // The turn passes with each fill, so that neither can keep the other from the bus.
   always_ff @(posedge clk) begin
-    was_used_q <= used;
-    missed_o   <= missed;
-    if (missed) core_first_q <= !core_first_q;
-    if (rst_i) {core_first_q, missed_o} <= 2'b10;
+    was_used_q   <= used;
+    missed_o     <= missed;
+    core_asked_q <= demand.valid && demand.asker.is_core;
+    if (missed) core_filled_q <= core_asked_q;
+    if (rst_i) {core_filled_q, missed_o} <= '0;
   end
 
   trefoil_cache #(.CacheKib(CacheKib), .OutsideBytes(OutsideBytes)) u_cache (

@@ -3,7 +3,7 @@
 FILES ?= $(sort $(shell find sw sim tb scripts -name '*.[ch]' -o -name '*.cpp'))
 
 CORE_C_FILES := $(shell find sw tb -name '*.c' \( -path 'sw/runtime/*' -o -path 'sw/examples/*' \
-                  -o -path 'sw/bench/kernels/*' -o -path '*/programs/*' -o -name worker.c \))
+                  -o -path 'sw/bench/kernels/*' -o -path 'sw/bench/irregular/*' -o -path '*/programs/*' -o -name worker.c \))
 CORE_CXX_FILES := $(shell find sw/runtime tb/sw/cxx -name '*.cpp')
 TIDY_STAMPS  := $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c $(CORE_CXX_FILES),$(FILES)))
 SCRIPTS      := $(sort $(shell find scripts tb -name '*.sh') .ci/run)

@@ -47,7 +47,7 @@ MEMORY_UNITS_SOURCES := tb/rtl/memory/memory_units.vlt \
   $(filter rtl/trefoil_% rtl/memory/% rtl/cache/% rtl/table/%,$(RTL_SOURCES)) tb/rtl/memory/memory_units.sv
 
 $(eval $(call test_design,memory_units,$(MEMORY_UNITS_SOURCES),,tb/rtl/memory tb/rtl/table,\
-  $(patsubst %,tb/rtl/memory/%.c,unit accesses rig)))
+  $(patsubst %,tb/rtl/memory/%.c,unit accesses bursts rig)))
 $(eval $(call test_design,trefoil_board,tb/rtl/boards/trefoil_board.vlt $(BOARD_SOURCES),\
   $(BOARD_PARAMETERS) ClocksPerBit=4,tb/rtl/boards))
 $(BUILD)/obj/trefoil_board/all.o: DESIGN_OPTIMISE := -O1

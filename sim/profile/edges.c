@@ -7,6 +7,7 @@ Edges edges_create(Arena *arena, uint32_t code_bytes) {
 
 void edges_count(Edges *edges, uint32_t pc, uint32_t target, unsigned views) {
   uint32_t word = (pc - MAP_CODE_BASE) / 4;
+  if (word >= edges->words) return;
   Edge **link = &edges->from[word];
   while (*link && (*link)->target != target) link = &(*link)->next;
   if (!*link) {

@@ -20,4 +20,5 @@ cc main.o libstored.a -Wl,--strip-debug,--discard-locals \
 mv graphs/loop_weigh*.json graph.json
 mv graphs/loop_weigh*.loop mapping.loop
 llvm-objcopy-19 -O binary -j .rodata.turn_image turn.o turn.image
-cp main.o libstored.a program.elf turn.image disassembly.loop mapping.loop ./*.json "$out"
+cc partner.c -Wl,--strip-debug,--discard-locals -o partner.elf
+cp main.o libstored.a program.elf partner.elf turn.image disassembly.loop mapping.loop ./*.json "$out"

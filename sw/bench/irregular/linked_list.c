@@ -1,4 +1,5 @@
-// Searches a list whose nodes lie at random in 32 KiB, and moves each one that it finds to the front.
+// Searches a list whose nodes lie at random in 32 KiB, and moves each one that it finds to the
+// front.
 #include "../programs/harness.h"
 
 typedef struct Node {

@@ -23,7 +23,10 @@ void fft(Complex *out, const Complex *in, int n, const Complex *twiddles,
 
 void bench_case(void) {
   enum { N = SCALED(1024, 8192) };
-  enum { COSINE = SCALED(1073721611, 1073741508), SINE = SCALED(6588356, 823550) }; // of one step, in Q30
+  enum {
+    COSINE = SCALED(1073721611, 1073741508),
+    SINE = SCALED(6588356, 823550)
+  }; // of one step, in Q30
   Complex *twiddles = (Complex *)ZEROS(int16_t, N), *out = (Complex *)ZEROS(int16_t, 2 * N);
   const Complex *in = (Complex *)RANDOM(int16_t, 2 * N, -20000, 20000);
   uint16_t *reversed = ZEROS(uint16_t, N);

@@ -105,5 +105,6 @@ int main(int argc, char **argv) {
   bench_case();
   printf("checksum %08lx\ncycles %lu, instructions %lu\n", (unsigned long)checksum,
          (unsigned long)cycles, (unsigned long)instructions);
-  if (SCALED(false, true)) printf("bus words %zu%s\n", moved_bytes / 4, has_data_outside ? ", outside" : "");
+  if (SCALED(false, true))
+    printf("bus words %zu%s\n", moved_bytes / 4, has_data_outside ? ", outside" : "");
 }

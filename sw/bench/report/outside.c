@@ -17,7 +17,8 @@ static void print_against_sram(Suite *suite, const char *title, bool counts_word
     Result farther = results_read(suite, *name, "latency-100");
     table_add(&table, "%s", *name);
     if (near.right && far.right && farther.right) {
-      double bound = fmax(near.has_data_outside ? 0 : near.cycles, counts_words ? far.bus_words : 0);
+      double bound =
+          fmax(near.has_data_outside ? 0 : near.cycles, counts_words ? far.bus_words : 0);
       if (near.has_data_outside)
         table_add(&table, "too large");
       else

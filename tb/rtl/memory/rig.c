@@ -22,6 +22,9 @@ static void connect_ports(Rig *rig) {
   CONNECT(bus_valid_o), CONNECT(bus_access_o), CONNECT(bus_done_i), CONNECT(bus_error_i);
   CONNECT(bus_data_i), CONNECT(device_valid_o), CONNECT(device_access_o);
   CONNECT(core_order_i), CONNECT(device_error_i), CONNECT(device_data_i);
+  CONNECT(core_refused_o), CONNECT(device_signals_i), CONNECT(may_fault_late_o);
+  CONNECT(cache_i), CONNECT(cache_o), CONNECT(late_fault_o);
+  CONNECT(burst_o), CONNECT(burst_i), CONNECT(burst_read_ready_o);
 #undef CONNECT
   for (unsigned bank = 0; bank < MAP_BANKS; bank++) {
     char ram[32];
@@ -46,8 +49,24 @@ void rig_reset(Rig *rig) {
   rig->model.generator = (GeneratorRegisters){0};
   memset(rig->issued, 0, sizeof rig->issued);
   memset(rig->answers, 0, sizeof rig->answers);
+  memset(rig->faults_to_come, 0, sizeof rig->faults_to_come);
+  bursts_reset(&rig->bursts, ports->burst_i);
   rig->core_busy = false;
   rig->rows_asked = 0;
+}
+
+static bool is_refused(uint32_t address) {
+  return address - MAP_OUTSIDE_BASE < MAP_REGION_BYTES &&
+         (address & RIG_BUS_ERROR_BIT || address / 4 == RIG_BROKEN_WORD / 4);
+}
+
+static bool is_refused_in_burst(uint32_t address, bool write) {
+  return is_refused(address) || (write && address == RIG_READ_ONLY_WORD);
+}
+
+// A step may miss in every lane, behind the core, and each miss waits for a line's write-back.
+static unsigned patience(const Rig *rig) {
+  return RIG_PATIENCE_CYCLES * (rig->ports.cache_i->on ? 100 : 1);
 }
 
 Rig *rig_open(unsigned stream) {
@@ -57,9 +76,11 @@ Rig *rig_open(unsigned stream) {
   rig->dice = dice_for(stream);
   rig->unit = unit_open("u_memory", dice_word(&rig->dice));
   rig->outside = calloc(RIG_OUTSIDE_BYTES, 1);
-  fill_randomly(rig->outside, 4096, &rig->dice);
+  fill_randomly(rig->outside, 1 << 15, &rig->dice);
+  rig->bursts = (Bursts){.bytes = rig->outside, .refuses = is_refused_in_burst};
   connect_ports(rig);
   *rig->ports.slack_i = *rig->ports.core_order_i = 0;
+  *rig->ports.cache_i = (CacheOrders){0};
   rig_reset(rig);
   return rig;
 }
@@ -78,16 +99,12 @@ void rig_compare_memories(const Rig *rig) {
 
 void rig_close(Rig *rig) {
   rig->every_cycle = NULL;
-  rig_drain(rig);
+  rig_flush(rig);
   rig_compare_memories(rig);
   unit_close(&rig->unit);
   memory_close(&rig->model);
   free(rig->outside);
   free(rig);
-}
-
-static bool is_refused(uint32_t address) {
-  return address - MAP_OUTSIDE_BASE < MAP_REGION_BYTES && address & RIG_BUS_ERROR_BIT;
 }
 
 // A store whose second word the bus refuses has written its first.
@@ -137,11 +154,21 @@ static void answer_bus_and_device(Rig *rig) {
     if (!*ports->bus_error_i && !bus.write) *ports->bus_data_i = *word;
   }
 
+  bursts_answer(&rig->bursts, &rig->dice, ports->burst_o, ports->burst_i);
+
   const Access device = *ports->device_access_o;
   CHECK(rig, !*ports->device_valid_o || device.address - MAP_SWITCH_BASE >= 4 * MAP_BANKS,
         "the access to sub-switch %#x left the memory", device.address);
   *ports->device_error_i = device.address != RIG_DEVICE;
+  if (*ports->device_signals_i != (device.address == RIG_DEVICE)) {
+    *ports->device_signals_i = device.address == RIG_DEVICE;
+    unit_settle(&rig->unit);
+  }
   *ports->device_data_i = rig->device_register;
+  CHECK(rig,
+        !(*ports->bus_valid_o || (*ports->device_valid_o && *ports->device_signals_i)) ||
+            ports->cache_o->flushed,
+        "%s", "an access leaves before the cache is flushed");
   if (*ports->device_valid_o && device.address == RIG_DEVICE && device.write) {
     rig->device_register = device.data;
   }
@@ -151,7 +178,7 @@ static void check_core(Rig *rig) {
   const unsigned waited = rig->unit.cycle - rig->core_began;
   if (!*rig->ports.core_done_o) {
     CHECK(rig,
-          !rig->core_busy || waited < RIG_PATIENCE_CYCLES ||
+          !rig->core_busy || waited < patience(rig) ||
               (rig->core_access.address == GENERATOR_COUNT && waited < 100000),
           "the core starves at %#x", rig->core_access.address);
     return;
@@ -170,10 +197,27 @@ static void check_core(Rig *rig) {
   if (waited > rig->longest_core_wait) rig->longest_core_wait = waited;
 }
 
+static void check_late_fault(Rig *rig) {
+  const LateFault fault = *rig->ports.late_fault_o;
+  if (!fault.valid) return;
+  const unsigned slot = (rig->steps - 1 - fault.age) % 4, lane = fault.lane;
+  const Access access = rig->issued[slot].accesses[lane];
+  CHECK(rig,
+        rig->faults_to_come[slot] >> lane & 1 && fault.address == access.address &&
+            fault.write == access.write,
+        "lane %u faults at %#x, for an access to %#x", lane, (uint32_t)fault.address,
+        access.address);
+  CHECK(rig, *rig->ports.stall_o && *rig->ports.may_fault_late_o, "%s",
+        "a fault comes unannounced");
+  rig->faults_come[slot] |= 1U << lane;
+}
+
 static void check_lanes(const Rig *rig) {
   const RigPorts *ports = &rig->ports;
   const unsigned last = (rig->steps - 1) % 4;
   const unsigned due = (rig->steps - 2 - *ports->slack_i) % 4;
+  CHECK(rig, !(rig->faults_to_come[due] & ~rig->faults_come[due]), "lanes %#x do not fault",
+        rig->faults_to_come[due]);
   for (unsigned lane = 0; lane < MACHINE_LANES; lane++) {
     const uint32_t address = rig->issued[last].accesses[lane].address;
     const MemoryStatus status = !(*ports->lane_fault_o >> lane & 1)     ? MEMORY_OK
@@ -223,12 +267,15 @@ static void run_cycle(Rig *rig) {
   answer_bus_and_device(rig);
   unit_settle(&rig->unit);
   if (!*ports->stall_o) check_lanes(rig);
+  check_late_fault(rig);
   watch_banks(rig);
+  bursts_clock(&rig->bursts, ports->burst_o, ports->burst_i, *ports->burst_read_ready_o);
   const uint8_t ready = *ports->row_ready_o;
   CHECK(rig, !(ready & ~rig->rows_asked), "row ports %#x are ready without asking", ready);
 
   unit_tick(&rig->unit);
-  *ports->step_i = *ports->core_valid_i = 0;
+  *ports->step_i = *ports->core_valid_i = *ports->core_order_i = 0;
+  ports->cache_i->stale = false;
   check_core(rig);
   for (unsigned port = 0; port < RIG_ROW_PORTS; port++) {
     if (ready >> port & 1) finish_row(rig, port);
@@ -241,11 +288,15 @@ static void run_cycle(Rig *rig) {
 
 void rig_pause(Rig *rig) { run_cycle(rig); }
 
+static bool is_cached(const Rig *rig, Access access) {
+  return rig->ports.cache_i->on && access.address - MAP_OUTSIDE_BASE < RIG_OUTSIDE_BYTES;
+}
+
 void rig_step(Rig *rig, Step step) {
   *rig->ports.lane_valid_i = step.lanes;
   memcpy(rig->ports.lane_access_i, step.accesses, sizeof step.accesses);
   for (unsigned waited = 0; *rig->ports.stall_o; waited++) {
-    CHECK(rig, waited < RIG_PATIENCE_CYCLES, "step %u starves", rig->steps);
+    CHECK(rig, waited < patience(rig), "step %u starves", rig->steps);
     run_cycle(rig);
     rig->stall_cycles++;
   }
@@ -254,9 +305,16 @@ void rig_step(Rig *rig, Step step) {
 
   const unsigned slot = rig->steps++ % 4;
   rig->issued[slot] = step;
+  rig->faults_to_come[slot] = rig->faults_come[slot] = 0;
   for (unsigned lane = 0; lane < MACHINE_LANES; lane++) {
     rig->answers[slot][lane] =
         step.lanes >> lane & 1 ? expected_answer(rig, step.accesses[lane], lane) : (Answer){0};
+    if (rig->answers[slot][lane].status == MEMORY_BAD_ADDRESS &&
+        is_cached(rig, step.accesses[lane])) {
+      rig->answers[slot][lane].status = MEMORY_OK;
+      rig->faults_to_come[slot] |= 1U << lane;
+      rig->late_faults++;
+    }
   }
 }
 
@@ -264,6 +322,16 @@ void rig_drain(Rig *rig) {
   for (unsigned step = 0; step < 3; step++) rig_step(rig, (Step){0});
   CHECK(rig, *rig->ports.lanes_idle_o, "%s", "the lanes are not idle after three empty steps");
   while (!rig->every_cycle && (rig->core_busy || rig->rows_asked)) run_cycle(rig);
+}
+
+void rig_flush(Rig *rig) {
+  rig_drain(rig);
+  rig->ports.cache_i->flush = true;
+  for (unsigned waited = 0; !rig->ports.cache_o->flushed; waited++) {
+    CHECK(rig, waited < patience(rig), "%s", "a flush never ends");
+    run_cycle(rig);
+  }
+  rig->ports.cache_i->flush = false;
 }
 
 void rig_set_slack(Rig *rig, unsigned slack) {
@@ -277,6 +345,19 @@ void rig_start_core(Rig *rig, Access access) {
   rig->core_answer = expected_answer(rig, access, MEMORY_CORE);
   rig->core_began = rig->unit.cycle;
   rig->core_busy = true;
+}
+
+void rig_start_ordered(Rig *rig, Access access) {
+  rig_start_core(rig, access);
+  *rig->ports.core_order_i = ORDER_ACCESS;
+}
+
+// It comes with a store that it must not make.
+void rig_start_fence(Rig *rig) {
+  const Access store = store_of(MAP_SRAM_BASE, 4, ~*model_word(rig, 0, 0));
+  rig_start_core(rig, load_of(MAP_SRAM_BASE, 4));
+  *rig->ports.core_access_i = rig->core_access = store;
+  *rig->ports.core_order_i = ORDER_FENCE;
 }
 
 void rig_start_row(Rig *rig, unsigned port, RowAccess access) {

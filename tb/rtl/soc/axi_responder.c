@@ -23,6 +23,7 @@ static unsigned lanes_of(const Burst *burst) {
 
 static Burst take(AxiResponder *responder, uint32_t address, uint32_t length, uint32_t size) {
   responder->bursts++;
+  if (length >= responder->longest_burst) responder->longest_burst = length + 1;
   return responder->latest = (Burst){true, address, length + 1, size};
 }
 

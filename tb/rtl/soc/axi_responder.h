@@ -17,6 +17,7 @@ typedef struct {
   uint32_t broken_word; // its address; answered SLVERR
   bool frozen;          // takes and answers nothing new
   unsigned bursts;      // so far
+  unsigned longest_burst;
   Burst latest;
 
   Burst read, write;

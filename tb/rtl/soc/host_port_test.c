@@ -84,7 +84,7 @@ Test(host_port, refuses_what_is_not_there_and_changes_nothing) {
   chip_write(chip, HOST_CODE, 11);
   chip_write(chip, HOST_SRAM, 22);
   const uint32_t nowhere[] = {HOST_SRAM + chip->host.sram_bytes,
-                              HOST_CONTROL + 0x18,
+                              HOST_CONTROL + 0x1c,
                               RUN + 0x100,
                               HOST_MAILBOX + 0x0c,
                               HOST_MAILBOX + MAILBOX_SEND + 0x80000,

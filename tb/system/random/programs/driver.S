@@ -121,6 +121,7 @@ generating:
   csrwi CSR_LOOP_ABORT, LOOP_ABORT
 1:
   .insn s ISA_OPCODE_LOOP, ISA_FUNCT3_WAIT, zero, 0(zero)
+  fence // the test looks at outside memory
   j between_jobs
 
 handler:
