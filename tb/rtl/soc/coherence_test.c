@@ -26,6 +26,17 @@ static void start(const char *program) {
   ASSERT_OK(trefoil_host_start(&chip->host));
 }
 
+// These programs send two words in a row.
+static uint32_t await_mail(void) {
+  for (unsigned n = 0; !chip->rtl.out->irq; n++) {
+    if (n == PATIENCE_CYCLES) cr_assert_fail("no mail; pc is %#x", chip->rtl.retirement->pc);
+    chip_run(chip, 1);
+  }
+  uint32_t word;
+  ASSERT_OK(trefoil_host_receive(&chip->host, &word));
+  return word;
+}
+
 static void *outside_at(uint32_t address) {
   return chip->responder.outside + (address - MAP_OUTSIDE_BASE);
 }
@@ -41,7 +52,7 @@ static void raise_flag(Flags *flags, uint32_t near_flags, unsigned way, uint32_t
 
 static void await_flag(const Flags *flags, uint32_t near_flags, unsigned way, uint32_t round) {
   if (way == WAY_MAILBOX || way == WAY_INTERRUPT) {
-    cr_assert_eq(chip_await_mail(chip), round);
+    cr_assert_eq(await_mail(), round);
     return;
   }
   const uint64_t began = chip->rules.cycle;
@@ -54,8 +65,8 @@ static void await_flag(const Flags *flags, uint32_t near_flags, unsigned way, ui
 // Returns whether the program made bursts, and so used the cache.
 static bool trade_blocks(const char *program) {
   start(program);
-  Shared *shared = outside_at(chip_await_mail(chip));
-  const uint32_t near_flags = chip_await_mail(chip) - MAP_SRAM_BASE + HOST_SRAM;
+  Shared *shared = outside_at(await_mail());
+  const uint32_t near_flags = await_mail() - MAP_SRAM_BASE + HOST_SRAM;
   for (uint32_t round = 1; round <= WAYS * ROUNDS_OF_A_WAY; round++) {
     const unsigned way = (round - 1) / ROUNDS_OF_A_WAY;
     Flags *flags = way == WAY_PERIPHERAL ? (Flags *)chip->responder.peripheral : &shared->flags;
@@ -91,11 +102,11 @@ static uint32_t *start_storer(void) {
   chip_reset(chip, false);
   chip->responder.broken_word = 0;
   start(program);
-  return outside_at(words_address = chip_await_mail(chip));
+  return outside_at(words_address = await_mail());
 }
 
 static void expect_end(uint32_t cause, uint32_t value) {
-  const uint32_t got_cause = chip_await_mail(chip), got_value = chip_await_mail(chip);
+  const uint32_t got_cause = await_mail(), got_value = await_mail();
   cr_expect(got_cause == cause && got_value == value, "cause %u with %#x, want %u with %#x",
             got_cause, got_value, cause, value);
 }
@@ -164,7 +175,7 @@ Test(coherence, a_search_meets_a_bad_word_after_its_end_as_it_would_without_the_
       start_storer()[mark] = STORER_MARK;
       chip->responder.broken_word = words_address + 4 * (mark + 1);
       ASSERT_OK(trefoil_host_send(&chip->host, STORER_FIND_ON_ARRAY + uncached * STORER_UNCACHED));
-      for (unsigned n = 0; n < 2; n++) ends[uncached][n] = chip_await_mail(chip);
+      for (unsigned n = 0; n < 2; n++) ends[uncached][n] = await_mail();
     }
     cr_expect_arr_eq(ends[0], ends[1], sizeof *ends, "word %u: cause %u, not %u", mark, ends[0][0],
                      ends[1][0]);
