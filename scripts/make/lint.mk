@@ -6,7 +6,7 @@ CORE_C_FILES := $(shell find sw tb -name '*.c' \( -path 'sw/runtime/*' -o -path 
                   -o -path 'sw/bench/kernels/*' -o -path 'sw/bench/irregular/*' -o -path '*/programs/*' -o -name worker.c \))
 CORE_CXX_FILES := $(shell find sw/runtime tb/sw/cxx -name '*.cpp')
 TIDY_STAMPS  := $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c $(CORE_CXX_FILES),$(FILES)))
-SCRIPTS      := $(sort $(shell find scripts tb -name '*.sh') .ci/run)
+SCRIPTS      := $(sort $(shell find scripts tb -name '*.sh') .ci/run scripts/flows/fusesoc/yosys)
 
 TIDY_FLAGS = -std=c17 $(HOST_CPPFLAGS) $(MACHINE_DEFINES) $(TOOLCHAIN_DEFINES) \
              -DBUILD_DIRECTORY='"$(BUILD)"'

@@ -8,7 +8,7 @@ proc synth_ecp5 {args} { yosys synth_ecp5 {*}$args }
 source edalize_yosys_procs.tcl
 read_files
 set_params
-yosys read_slang --top $top {*}$arguments
+yosys read_slang -j 1 --top $top {*}$arguments
 synth $top
 yosys check -assert
 yosys write_json $name.json

@@ -8,11 +8,9 @@ cd "$1"
 shift
 touch FUSESOC_IGNORE
 
-if ! command -v fusesoc >/dev/null; then
-  "$tree/scripts/setup.sh" synth
-  [ -x tools/bin/fusesoc ] || { python3 -m venv tools && tools/bin/pip install -q fusesoc==2.4.7; }
-  PATH=$PWD/tools/bin:$PATH
-fi
+"$tree/scripts/flows/python_tools.sh" tools fusesoc==2.4.7
+"$tree/scripts/setup.sh" build tcl
+PATH=$tree/scripts/flows/fusesoc:$PWD/tools/bin:$PATH
 
 # The other project has the block in a test and a RAM of its own.
 mkdir -p other
@@ -24,6 +22,6 @@ for target in "$@"; do
   for system in trefoil:ip:trefoil other:chip:chip; do
     echo "  FUSESOC $system $target"
     fusesoc --cores-root "$tree" --cores-root other run --target "$target" "$system" \
-      --Rows 2 --Columns 2 --BankKib 8 --CodeKib 16 >log 2>&1 || { cat log && exit 1; }
+      --Rows 2 --Columns 2 --BankKib 8 --CodeKib 16 --Zfinx 0 >log 2>&1 || { cat log && exit 1; }
   done
 done

@@ -21,13 +21,14 @@ parameters:
   Columns: {datatype: int, paramtype: vlogparam}
   BankKib: {datatype: int, paramtype: vlogparam}
   CodeKib: {datatype: int, paramtype: vlogparam}
+  Zfinx: {datatype: int, paramtype: vlogparam}
 
 targets:
   lint:
     filesets: [block, own_ram]
     flags: {trefoil_own_ram: true}
     toplevel: trefoil
-    parameters: &parameters [Rows, Columns, BankKib, CodeKib]
+    parameters: &parameters [Rows, Columns, BankKib, CodeKib, Zfinx]
     flow: lint
     flow_options: {tool: verilator, verilator_options: [-Wall]}
   sim:
