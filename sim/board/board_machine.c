@@ -32,6 +32,8 @@ static bool take_features_from_registers(BootLink *link, Machine *machine) {
   machine->lacks_claim = !cells;
   if (!read_feature(link, FEATURE_CODE_ZFINX, &cells)) return false;
   machine->zfinx = cells;
+  if (!read_feature(link, FEATURE_CODE_OUTSIDE_CODE, &cells)) return false;
+  machine->outside_code = cells;
   for (Op op = OP_NOP; op < OP_COUNT; op++) {
     const OpInfo *info = op_info(op);
     if (!info->feature) continue;

@@ -89,8 +89,8 @@ static void append(Record **link, Record *record) {
 
 const char *records_read(Records *records, Arena *arena, const Program *program) {
   static const char damaged[] = "its section .trefoil.checks is damaged";
-  uint32_t code_bytes = program->machine.code_bytes;
-  *records = (Records){ARENA_NEW(arena, Record *, code_bytes / 4), code_bytes};
+  CodeMap code = program_code_map(program, &program->machine);
+  *records = (Records){ARENA_NEW(arena, Record *, code.words), code};
   const Elf_Data *section = program_section(program, ".trefoil.checks");
   if (!section || !section->d_buf) {
     return has_compiled_loops(program)
@@ -102,12 +102,12 @@ const char *records_read(Records *records, Arena *arena, const Program *program)
   while (at < end) {
     const char *text = at + sizeof(uint32_t);
     if (text >= end || !memchr(text, '\0', (size_t)(end - text))) return damaged;
-    uint32_t offset = memory_get((const uint8_t *)at, sizeof offset) - MAP_CODE_BASE;
+    uint32_t word = code_map_index(&code, memory_get((const uint8_t *)at, sizeof word));
     at = text + strlen(text) + 1;
-    if (offset >= code_bytes) continue; // the linker discarded this code
+    if (word == code.words) continue; // the linker discarded this code
     Record *record = ARENA_NEW(arena, Record, 1);
     if (!parse(record, arena, program, arena_printf(arena, "%s", text))) return damaged;
-    append(&records->at[offset / 4], record);
+    append(&records->at[word], record);
   }
   return NULL;
 }

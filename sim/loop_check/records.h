@@ -27,7 +27,7 @@ struct Record {
 
 typedef struct {
   Record **at; // for each word of the code
-  uint32_t code_bytes;
+  CodeMap code;
 } Records;
 
 static inline bool record_is_checkpoint(const Record *record) {
@@ -46,8 +46,8 @@ typedef struct {
 const char *records_read(Records *records, Arena *arena, const Program *program);
 
 static inline const Record *records_at(const Records *records, uint32_t pc) {
-  uint32_t offset = pc - MAP_CODE_BASE;
-  return offset < records->code_bytes ? records->at[offset / 4] : NULL;
+  uint32_t word = code_map_index(&records->code, pc);
+  return word < records->code.words ? records->at[word] : NULL;
 }
 
 // The claim record of the instruction at pc, or NULL.

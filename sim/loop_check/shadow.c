@@ -31,9 +31,9 @@ static bool may_be_spill(const Shadow *shadow, uint32_t address) {
   if ((x[base] - x[REGISTER_SP]) % LUI_UNIT && (x[base] - x[REGISTER_FP]) % LUI_UNIT &&
       (x[base] - x[REGISTER_BP]) % LUI_UNIT)
     return false;
-  uint32_t index = (model->pc - MAP_CODE_BASE) / 4;
-  for (uint32_t back = 1; back <= MAX_SLOT_DISTANCE && back <= index; back++) {
-    uint32_t word = model->code[index - back];
+  for (uint32_t back = 1; back <= MAX_SLOT_DISTANCE; back++) {
+    const uint32_t *code = model_code_at(model, model->pc - 4 * back);
+    uint32_t word = code ? *code : 0;
     if (opcode_of(word) == OPCODE_OP && rd_of(word) == base)
       return is_frame_register(shadow, rs1_of(word), address);
   }

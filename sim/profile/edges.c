@@ -1,13 +1,13 @@
 #include "sim/profile/edges.h"
 
-Edges edges_create(Arena *arena, uint32_t code_bytes) {
-  uint32_t words = code_bytes / 4;
-  return (Edges){arena, ARENA_NEW(arena, Edge *, words), ARENA_NEW(arena, Edge *, words), words};
+Edges edges_create(Arena *arena, CodeMap map) {
+  return (Edges){arena, ARENA_NEW(arena, Edge *, map.words), ARENA_NEW(arena, Edge *, map.words),
+                 map};
 }
 
 void edges_count(Edges *edges, uint32_t pc, uint32_t target, unsigned views) {
-  uint32_t word = (pc - MAP_CODE_BASE) / 4;
-  if (word >= edges->words) return;
+  uint32_t word = code_map_index(&edges->map, pc);
+  if (word == edges->map.words) return; // the program made this code itself
   Edge **link = &edges->from[word];
   while (*link && (*link)->target != target) link = &(*link)->next;
   if (!*link) {

@@ -1,6 +1,6 @@
 // edges.h: how often each jump, call and branch of a program went to each of its targets.
 #pragma once
-#include "arch/address_map.h"
+#include "sim/program/code_map.h"
 #include "support/arena.h"
 #include <stdint.h>
 
@@ -25,18 +25,18 @@ struct Edge {
 typedef struct {
   Arena *arena;
   Edge **from, **latest; // for each word of the code: its edges, and the one that it took last
-  uint32_t words;
+  CodeMap map;
 } Edges;
 
-Edges edges_create(Arena *arena, uint32_t code_bytes);
+Edges edges_create(Arena *arena, CodeMap map);
 
 // `views` has a bit for each that sees this step.
 void edges_count(Edges *edges, uint32_t pc, uint32_t target, unsigned views);
 
 // The first of a list, or NULL.
 static inline const Edge *edges_from(const Edges *edges, uint32_t pc) {
-  uint32_t word = (pc - MAP_CODE_BASE) / 4;
-  return word < edges->words ? edges->from[word] : NULL;
+  uint32_t word = code_map_index(&edges->map, pc);
+  return word < edges->map.words ? edges->from[word] : NULL;
 }
 
 // NULL if none was taken.

@@ -21,17 +21,17 @@ static bool holds(Blocks blocks, Mark mark) {
 // For each word of the code. A function may also be entered by a jump, from another's tail.
 static uint64_t *count_calls(Arena *arena, const Program *program, const MarkedCode *code) {
   const Edges *edges = code->edges;
-  uint64_t *calls = ARENA_NEW(arena, uint64_t, edges->words);
-  const Symbol **begun = ARENA_NEW(arena, const Symbol *, edges->words);
+  uint64_t *calls = ARENA_NEW(arena, uint64_t, edges->map.words);
+  const Symbol **begun = ARENA_NEW(arena, const Symbol *, edges->map.words);
   for (const Symbol *symbol = program->symbols; symbol < program->symbols + program->symbol_count;
        symbol++) {
-    uint32_t word = (symbol->address - MAP_CODE_BASE) / 4;
-    if (word < edges->words && symbol->bytes) begun[word] = symbol;
+    uint32_t word = code_map_index(&edges->map, symbol->address);
+    if (word < edges->map.words && symbol->bytes) begun[word] = symbol;
   }
-  for (uint32_t word = 0; word < edges->words; word++) {
+  for (uint32_t word = 0; word < edges->map.words; word++) {
     for (const Edge *edge = edges->from[word]; edge; edge = edge->next) {
-      uint32_t target = (edge->target - MAP_CODE_BASE) / 4;
-      if (target >= edges->words || !begun[target]) continue;
+      uint32_t target = code_map_index(&edges->map, edge->target);
+      if (target >= edges->map.words || !begun[target]) continue;
       bool is_inside = 4 * (word - target) < begun[target]->bytes;
       bool links = opcode_of(code->code[word]) != OPCODE_BRANCH && rd_of(code->code[word]);
       if (links || !is_inside) calls[target] += edge->counts[VIEW_ON_CORE];
@@ -66,22 +66,24 @@ static json_t *function_to_json(const Program *program, const MarkedCode *code,
                    (uint32_t)json_integer_at(function, "blocks")};
   const char *name = json_text_at(function, "name");
   const Symbol *symbol = program_symbol_named(program, name);
-  uint32_t first = symbol ? (symbol->address - MAP_CODE_BASE) / 4 : UINT32_MAX;
+  uint32_t first = symbol ? code_map_index(&code->edges->map, symbol->address) : UINT32_MAX;
   json_t *edges = json_array();
   // The compiler may have moved some of its blocks to a function of their own.
   for (const uint32_t *pc = decisions->pcs; pc < decisions->pcs + decisions->count; pc++)
     add_edges(edges, code, blocks, *pc);
   return json_pack("{ss sI sI so}", "name", name, "checksum", json_integer_at(function, "checksum"),
-                   "calls", (json_int_t)(first < code->edges->words ? calls[first] : 0), "edges",
-                   edges);
+                   "calls", (json_int_t)(first < code->edges->map.words ? calls[first] : 0),
+                   "edges", edges);
 }
 
 json_t *flow_to_json(Arena *arena, const Program *program, const MarkedCode *code) {
   const uint64_t *calls = count_calls(arena, program, code);
   Decisions decisions = {0};
-  for (uint32_t word = 0, pc = MAP_CODE_BASE; word < code->edges->words; word++, pc += 4)
+  for (uint32_t word = 0; word < code->edges->map.words; word++) {
+    uint32_t pc = code_map_address(&code->edges->map, word);
     if (edges_from(code->edges, pc) && marked_code_decision(code, pc))
       ARENA_PUSH(arena, decisions.pcs, decisions.count, pc);
+  }
   json_t *functions = json_array(), *function;
   size_t index;
   json_array_foreach(json_object_get(code->table, "functions"), index, function)

@@ -38,7 +38,7 @@ static Guard *guard_marked(const Census *census, Mark mark) {
 }
 
 static unsigned *position_at(const Census *census, uint32_t pc) {
-  return &census->positions[(pc - MAP_CODE_BASE) / 4];
+  return &census->positions[code_map_index(&census->code->edges->map, pc)];
 }
 
 static void number_branches_after(const Census *census, const Guard *guard, uint32_t pc) {
@@ -113,7 +113,7 @@ static void increase(json_t *entry, const char *key, uint64_t count) {
 static Census take_census(Arena *arena, const MarkedCode *code) {
   const json_t *table = json_object_get(code->table, "guards");
   Census census = {arena, code, ARENA_NEW(arena, Guard, json_array_size(table)),
-                   json_array_size(table), ARENA_NEW(arena, unsigned, code->edges->words)};
+                   json_array_size(table), ARENA_NEW(arena, unsigned, code->edges->map.words)};
   for (size_t n = 0; n < census.guard_count; n++) {
     Guard *guard = &census.guards[n];
     guard->json = json_array_get(table, n);
@@ -121,8 +121,9 @@ static Census take_census(Arena *arena, const MarkedCode *code) {
                        ? guard[-1].calls
                        : ARENA_NEW(arena, uint64_t, 1);
   }
-  for (uint32_t word = 0; word < code->edges->words; word++) {
-    Guard *guard = guard_marked(&census, marked_code_decision(code, MAP_CODE_BASE + 4 * word));
+  for (uint32_t word = 0; word < code->edges->map.words; word++) {
+    Guard *guard = guard_marked(
+        &census, marked_code_decision(code, code_map_address(&code->edges->map, word)));
     if (guard) guard->branch_count++;
   }
   return census;
@@ -132,8 +133,8 @@ json_t *guard_failures_to_json(Arena *arena, const MarkedCode *code) {
   Census census = take_census(arena, code);
   Failure *failures = NULL;
   size_t count = 0;
-  for (uint32_t word = 0; word < code->edges->words; word++)
-    find_failures(&census, MAP_CODE_BASE + 4 * word, &failures, &count);
+  for (uint32_t word = 0; word < code->edges->map.words; word++)
+    find_failures(&census, code_map_address(&code->edges->map, word), &failures, &count);
 
   json_t *list = json_array(), **entries = ARENA_NEW(arena, json_t *, count);
   for (size_t n = 0; n < count; n++) {

@@ -6,7 +6,9 @@
 // Longer than a straight run of code is likely to be. A loop that has lost its marks uses them up.
 enum { MAX_FOLLOWED_INSTRUCTIONS = 1 << 14 };
 
-static uint32_t word_at(uint32_t pc) { return (pc - MAP_CODE_BASE) / 4; }
+static uint32_t word_at(const MarkedCode *code, uint32_t pc) {
+  return code_map_index(&code->edges->map, pc);
+}
 
 static void read_unit(MarkedCode *code, Dwarf_Die *unit) {
   Dwarf_Lines *lines;
@@ -22,18 +24,21 @@ static void read_unit(MarkedCode *code, Dwarf_Die *unit) {
     dwarf_lineaddr(line, &begin);
     dwarf_lineaddr(dwarf_onesrcline(lines, n + 1), &end);
     if (is_last || !mark_kind(mark)) continue;
-    for (uint32_t pc = (uint32_t)begin; pc < end && word_at(pc) < code->edges->words; pc += 4)
-      code->marks[word_at(pc)] = mark;
+    for (uint32_t pc = (uint32_t)begin; pc < end && word_at(code, pc) < code->edges->map.words;
+         pc += 4)
+      code->marks[word_at(code, pc)] = mark;
   }
 }
 
-MarkedCode marked_code_open(Arena *arena, const Program *program, const uint32_t *words,
-                            const Edges *edges) {
-  MarkedCode code = {.code = words, .edges = edges};
+MarkedCode marked_code_open(Arena *arena, const Program *program, const Edges *edges) {
+  MarkedCode code = {.edges = edges};
   const Elf_Data *section = program_section(program, MARKS_SECTION);
   if (!section || !section->d_buf || !program->dwarf) return code;
   code.table = json_loadb(section->d_buf, section->d_size, 0, NULL);
-  code.marks = ARENA_NEW(arena, Mark, edges->words);
+  code.code = ARENA_NEW(arena, uint32_t, edges->map.words);
+  for (uint32_t word = 0; word < edges->map.words; word++)
+    code.code[word] = program_instruction(program, code_map_address(&edges->map, word));
+  code.marks = ARENA_NEW(arena, Mark, edges->map.words);
   Dwarf_Die unit;
   for (Dwarf_CU *cursor = NULL;
        dwarf_get_units(program->dwarf, cursor, &cursor, NULL, NULL, &unit, NULL) == 0;)
@@ -48,13 +53,13 @@ static bool decides(uint32_t word) {
 }
 
 Mark marked_code_decision(const MarkedCode *code, uint32_t pc) {
-  Mark mark = code->marks[word_at(pc)];
-  return mark_kind(mark) > MARK_BODY && decides(code->code[word_at(pc)]) ? mark : 0;
+  Mark mark = code->marks[word_at(code, pc)];
+  return mark_kind(mark) > MARK_BODY && decides(code->code[word_at(code, pc)]) ? mark : 0;
 }
 
 // 0 if the way ends here.
 static uint32_t next_after(const MarkedCode *code, uint32_t pc, View view) {
-  uint32_t word = code->code[word_at(pc)];
+  uint32_t word = code->code[word_at(code, pc)];
   if (!decides(word) && (opcode_of(word) != OPCODE_JAL || rd_of(word))) return pc + 4;
   const Edge *edge = edges_busiest(code->edges, pc, view);
   return edge ? edge->target : 0;
@@ -62,13 +67,14 @@ static uint32_t next_after(const MarkedCode *code, uint32_t pc, View view) {
 
 Destination marked_code_follow(const MarkedCode *code, uint32_t pc, const Edge *edge, View view) {
   Destination found = {0};
-  Mark own = mark_of(MARK_BODY, mark_number(code->marks[word_at(pc)]));
+  Mark own = mark_of(MARK_BODY, mark_number(code->marks[word_at(code, pc)]));
   uint32_t next = edge->target;
-  for (unsigned n = 0; n < MAX_FOLLOWED_INSTRUCTIONS && word_at(next) < code->edges->words; n++) {
+  for (unsigned n = 0;
+       n < MAX_FOLLOWED_INSTRUCTIONS && word_at(code, next) < code->edges->map.words; n++) {
     found.goes_back |= next <= pc;
     found.pc = pc = next;
-    Mark mark = code->marks[word_at(pc)];
-    uint32_t word = code->code[word_at(pc)];
+    Mark mark = code->marks[word_at(code, pc)];
+    uint32_t word = code->code[word_at(code, pc)];
     if (!found.body && mark_kind(mark) == MARK_BODY && mark != own) found.body = mark;
     // A return has no edges, whatever mark it has inherited.
     bool is_taken = edges_from(code->edges, pc);

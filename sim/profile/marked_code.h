@@ -6,14 +6,13 @@
 #include "sim/program/program.h"
 
 typedef struct {
-  json_t *table; // MARKS_SECTION; NULL if the program has none, or has lost its line table
-  const uint32_t *code;
-  Mark *marks; // for each word of the code
+  json_t *table;  // MARKS_SECTION; NULL if the program has none, or has lost its line table
+  uint32_t *code; // for each word of the edges' map,
+  Mark *marks;    // and so are these
   const Edges *edges;
 } MarkedCode;
 
-MarkedCode marked_code_open(Arena *arena, const Program *program, const uint32_t *words,
-                            const Edges *edges);
+MarkedCode marked_code_open(Arena *arena, const Program *program, const Edges *edges);
 void marked_code_close(MarkedCode *code);
 
 // That of a branch or a computed jump, unless it is MARK_BODY. Otherwise 0.

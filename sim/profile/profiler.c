@@ -21,7 +21,7 @@ struct Profiler {
 void profiler_open(Run *run) {
   Profiler *profiler = run->profiler = ARENA_NEW(&run->arena, Profiler, 1);
   profiler->run = run;
-  profiler->edges = edges_create(&run->arena, run->model->machine.code_bytes);
+  profiler->edges = edges_create(&run->arena, run->counters.code);
   profiler->can_rehearse = !records_read(&profiler->records, &run->arena, run->program);
   profiler->hints = calloc(memory_words(&run->model->memory), sizeof *profiler->hints);
   if (!profiler->hints) abort();

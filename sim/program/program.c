@@ -6,6 +6,7 @@
 #include <gelf.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <zlib.h>
 
@@ -34,9 +35,9 @@ static const char *read_segments(Program *program, const uint8_t *file, size_t f
         header->p_filesz > header->p_memsz) {
       return truncated;
     }
-    ARENA_PUSH(
-        &program->arena, program->segments, program->segment_count,
-        (Segment){header->p_paddr, header->p_memsz, file + header->p_offset, header->p_filesz});
+    ARENA_PUSH(&program->arena, program->segments, program->segment_count,
+               (Segment){header->p_paddr, header->p_memsz, file + header->p_offset,
+                         header->p_filesz, header->p_flags & PF_X});
   }
   return NULL;
 }
@@ -269,6 +270,26 @@ const uint8_t *program_contents(const Program *program, uint32_t address, size_t
     return segment->contents + offset;
   }
   return NULL;
+}
+
+CodeMap program_code_map(const Program *program, const Machine *machine) {
+  uint32_t start = UINT32_MAX, end = 0, inside_words = machine->code_bytes / 4;
+  for (size_t n = 0; n < program->segment_count; n++) {
+    const Segment *segment = &program->segments[n];
+    if (!segment->is_executable || segment->address - MAP_OUTSIDE_BASE >= MAP_REGION_BYTES)
+      continue;
+    start = MIN(start, segment->address & ~3U);
+    end = MAX(end, segment->address + segment->content_bytes);
+  }
+  return (CodeMap){inside_words + (end ? (end - start) / 4 : 0), inside_words, start};
+}
+
+uint32_t program_instruction(const Program *program, uint32_t pc) {
+  size_t available;
+  const uint8_t *bytes = program_contents(program, pc, &available);
+  uint32_t word = 0;
+  if (bytes && available >= sizeof word) memcpy(&word, bytes, sizeof word);
+  return word;
 }
 
 const char *program_loop_config(const Program *program, uint32_t image, LoopConfig *config) {

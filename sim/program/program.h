@@ -1,6 +1,7 @@
 // program.h: a compiled program, read from its ELF file.
 #pragma once
 #include "arch/feature_set.h"
+#include "sim/program/code_map.h"
 #include "support/arena.h"
 #include <elfutils/libdw.h>
 #include <jansson.h>
@@ -9,6 +10,7 @@ typedef struct {
   uint32_t address, bytes; // in memory, where zeros follow the contents
   const uint8_t *contents;
   uint32_t content_bytes;
+  bool is_executable;
 } Segment;
 
 typedef struct {
@@ -54,6 +56,11 @@ uint32_t program_loop_image(const Program *program, const json_t *remark);
 
 // What is loaded from this address on, with its length; NULL if nothing is.
 const uint8_t *program_contents(const Program *program, uint32_t address, size_t *available);
+
+CodeMap program_code_map(const Program *program, const Machine *machine);
+
+// The word that is loaded there; 0, which is no instruction, if none is.
+uint32_t program_instruction(const Program *program, uint32_t pc);
 
 // As loop_image_decode().
 const char *program_loop_config(const Program *program, uint32_t image, LoopConfig *config);

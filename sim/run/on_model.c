@@ -78,8 +78,7 @@ static void run_kernel(Run *run, uint64_t until) {
   counters_loop(counters, accelerator->original)->cycles[ACTIVITY_KERNEL] += steps;
   slice->cycles[ACTIVITY_KERNEL] += steps;
   slice->waiting_cycles += steps;
-  uint32_t offset = run->model->pc - MAP_CODE_BASE;
-  if (offset < counters->machine.code_bytes) counters->instruction_cycles[offset / 4] += steps;
+  counters_charge(counters, run->model->pc, steps);
   run->model->time = counters->cycles += steps;
   run_check_loop(run);
 }
@@ -93,8 +92,7 @@ void run_on_model(Run *run, uint64_t until) {
       run_kernel(run, until);
       continue;
     }
-    uint32_t offset = model->pc - MAP_CODE_BASE;
-    if (offset < model->machine.code_bytes) counters->instruction_cycles[offset / 4]++;
+    counters_charge(counters, model->pc, 1);
     CoreStatus status =
         model->accelerator.state == LOOP_IDLE ? step_core(run) : step_beside_loop(run);
     if (run->loop_check) loop_check_follow(run->loop_check, status);

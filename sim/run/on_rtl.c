@@ -79,9 +79,7 @@ static void count_accelerator(RtlRun *on_rtl, bool retired) {
 
 static void count_instruction(RtlRun *on_rtl, uint32_t pc) {
   Counters *counters = &on_rtl->run->counters;
-  uint32_t offset = pc - MAP_CODE_BASE;
-  if (offset < counters->machine.code_bytes)
-    counters->instruction_cycles[offset / 4] += counters->cycles - on_rtl->retired_cycle;
+  counters_charge(counters, pc, counters->cycles - on_rtl->retired_cycle);
   on_rtl->retired_cycle = on_rtl->moved_cycle = counters->cycles;
 }
 

@@ -79,15 +79,17 @@ static json_t *loop_json(const Run *run, const LoopCounters *loop) {
 // Runs of instructions that took any cycles: [{"pc", "cycles": [one for each instruction]}].
 static json_t *profile_json(const Counters *counters) {
   json_t *profile = json_array(), *cycles = NULL;
-  for (uint32_t index = 0; index < counters->machine.code_bytes / 4; index++) {
+  for (uint32_t index = 0; index < counters->code.words; index++) {
+    if (index == counters->code.inside_words) cycles = NULL;
     if (counters->instruction_cycles[index] == 0) {
       cycles = NULL;
       continue;
     }
     if (!cycles) {
       cycles = json_array();
-      json_array_append_new(profile,
-                            json_pack("{siso}", "pc", MAP_CODE_BASE + 4 * index, "cycles", cycles));
+      json_array_append_new(
+          profile,
+          json_pack("{siso}", "pc", code_map_address(&counters->code, index), "cycles", cycles));
     }
     append_count(cycles, counters->instruction_cycles[index]);
   }
@@ -112,8 +114,7 @@ static json_t *timeline_json(Counters *counters) {
 }
 
 static void add_edges(json_t *stats, Run *run) {
-  MarkedCode code =
-      marked_code_open(&run->arena, run->program, run->model->code, profiler_edges(run->profiler));
+  MarkedCode code = marked_code_open(&run->arena, run->program, profiler_edges(run->profiler));
   if (code.table) {
     json_object_set_new(stats, "guards", guard_failures_to_json(&run->arena, &code));
     json_object_set_new(stats, "flow", flow_to_json(&run->arena, run->program, &code));

@@ -1,8 +1,8 @@
 #include "sim/session/counters.h"
 
-void counters_open(Counters *counters, const Machine *machine) {
-  *counters = (Counters){.machine = *machine};
-  counters->instruction_cycles = ARENA_NEW(&counters->arena, uint64_t, machine->code_bytes / 4);
+void counters_open(Counters *counters, const Machine *machine, CodeMap code) {
+  *counters = (Counters){.machine = *machine, .code = code};
+  counters->instruction_cycles = ARENA_NEW(&counters->arena, uint64_t, code.words + 1);
 }
 
 void counters_close(Counters *counters) { arena_free(&counters->arena); }

@@ -2,6 +2,7 @@
 #pragma once
 #include "arch/address_map.h"
 #include "arch/machine.h"
+#include "sim/program/code_map.h"
 #include "support/arena.h"
 
 // As activity_e in the RTL.
@@ -43,15 +44,21 @@ typedef struct {
   LoopCounters **loops; // in the order of their first use
   size_t loop_count;
   LoopCounters *recent_loops[COUNTERS_RECENT_LOOPS];
+  CodeMap code;
   uint64_t *instruction_cycles; // for each word of the code: the cycles until it retired
   unsigned slice_shift;         // log2 of a slice's cycles
   Slice slices[TIMELINE_SLICES];
 } Counters;
 
-void counters_open(Counters *counters, const Machine *machine);
+void counters_open(Counters *counters, const Machine *machine, CodeMap code);
 void counters_close(Counters *counters);
 
 LoopCounters *counters_loop(Counters *counters, uint32_t image);
+
+// The array has a spare word for addresses without code.
+static inline void counters_charge(Counters *counters, uint32_t pc, uint64_t cycles) {
+  counters->instruction_cycles[code_map_index(&counters->code, pc)] += cycles;
+}
 
 // The slice that holds the present cycle. Idle cycles are not counted in it.
 Slice *counters_slice(Counters *counters);

@@ -70,7 +70,7 @@ Run *run_create(const Program *program, const Machine *machine, const char *cons
   run->model->accelerator.cache = cache ? cache->address : 0;
   run->model->accelerator.cache_bytes = cache ? cache->bytes : 0;
   semihosting_open(&run->host, &run->arena, (TargetMemory){run, run_read, run_write}, arguments);
-  counters_open(&run->counters, machine);
+  counters_open(&run->counters, machine, program_code_map(program, machine));
   const Symbol *handler = program_symbol_named(program, "__trefoil_unhandled_trap");
   run->default_handler = handler ? handler->address : 0;
   return run;

@@ -2,8 +2,9 @@
 // host's driver includes it too, so it needs no C file.
 //
 // A feature is something that machines of one shape may differ in: the core's claim instructions,
-// its Zfinx, or what the table in ops.h names. The first feature set is all that hardware without
-// feature registers can have: the features of the operations that have no sub-opcode.
+// its Zfinx, its fetch from outside memory, or what the table in ops.h names. The first feature set
+// is all that hardware without feature registers can have: the features of the operations that have
+// no sub-opcode.
 #pragma once
 #include <stdbool.h>
 #include <stddef.h>
@@ -11,6 +12,7 @@
 
 #define FEATURE_CLAIM "claim"
 #define FEATURE_ZFINX "zfinx"
+#define FEATURE_OUTSIDE_CODE "outside.code"
 
 // An operation's feature has the number OPS_CODE(); those of the core lie in a gap between these.
 enum {

@@ -4,7 +4,8 @@
 #include <string.h>
 
 static bool is_of_core(const char *name) {
-  return strcmp(name, FEATURE_CLAIM) == 0 || strcmp(name, FEATURE_ZFINX) == 0;
+  return strcmp(name, FEATURE_CLAIM) == 0 || strcmp(name, FEATURE_ZFINX) == 0 ||
+         strcmp(name, FEATURE_OUTSIDE_CODE) == 0;
 }
 
 // The first operation that needs it, or OP_COUNT.
@@ -42,6 +43,7 @@ FeatureSet feature_set_of_machine(const Machine *machine) {
   FeatureSet set = {0};
   if (!machine->lacks_claim) feature_set_add(&set, FEATURE_CLAIM, 1);
   if (machine->zfinx) feature_set_add(&set, FEATURE_ZFINX, 1);
+  if (machine->outside_code) feature_set_add(&set, FEATURE_OUTSIDE_CODE, 1);
   for (Op op = OP_NOP; op < OP_COUNT; op++) {
     uint64_t cells = machine_cells_that_do(machine, op);
     if (op_info(op)->feature && cells) feature_set_add(&set, op_info(op)->feature, cells);

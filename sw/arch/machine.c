@@ -33,6 +33,7 @@ Machine machine_built(void) {
       .cache_bytes = BUILT_OUTSIDE_MIB ? BUILT_CACHE_KIB * UINT32_C(1024) : 0,
       .omitted = {BUILT_OMITTED},
       .zfinx = BUILT_ZFINX,
+      .outside_code = BUILT_OUTSIDE_MIB > 0,
       .extensions = {[EXTENSION_DOT] = BUILT_DOT_CELLS & BUILT_MULTIPLIERS & cells,
                      [EXTENSION_SATURATE] = BUILT_SATURATE_CELLS & BUILT_MULTIPLIERS & cells,
                      [EXTENSION_SAD] = BUILT_SAD_CELLS & cells,

@@ -28,6 +28,7 @@ typedef struct {
   uint64_t omitted[OP_COUNT]; // bit n: cell n lacks the operation
   bool lacks_claim;           // and release and wait.release
   bool zfinx;                 // the core computes in binary32, as it must if any cell does
+  bool outside_code;          // the core can fetch from outside memory
   uint64_t floats;            // bit n: cell n has the operations of UNIT_FLOAT
   uint64_t float_dividers;    // likewise, of UNIT_FLOAT_DIV
   // Likewise. Only cells that multiply have EXTENSION_DOT or EXTENSION_SATURATE, and only those

@@ -128,6 +128,7 @@ bool machine_from_json(const json_t *json, Machine *machine) {
   const json_t *features = json_object_get(json, "features");
   machine->lacks_claim = !json_object_get(features, FEATURE_CLAIM);
   machine->zfinx = json_object_get(features, FEATURE_ZFINX);
+  machine->outside_code = json_object_get(features, FEATURE_OUTSIDE_CODE);
   machine->floats = cells_with(features, OP_FADD);
   machine->float_dividers = cells_with(features, OP_FDIV);
   for (Op op = 0; op < OP_COUNT; op++) {

@@ -205,6 +205,7 @@ static unsigned code_of(const FeatureName *name) {
     int code;
   } known[] = {{FEATURE_CLAIM, FEATURE_CODE_CLAIM},
                {FEATURE_ZFINX, FEATURE_CODE_ZFINX},
+               {FEATURE_OUTSIDE_CODE, FEATURE_CODE_OUTSIDE_CODE},
 #define KNOWN_FEATURE(name, mnemonic, opcode, sub_opcode, unit, latency, reads, feature)           \
   {feature, OPS_CODE(opcode, sub_opcode)},
                OPS(KNOWN_FEATURE)

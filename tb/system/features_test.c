@@ -69,6 +69,7 @@ Test(features, of_an_image_that_is_made_at_run_time_are_all_that_the_cells_have)
   };
   Machine machine = machine_built();
   machine.lacks_claim = true;
+  machine.outside_code = false;
   FeatureSet all = feature_set_of_machine(&machine);
   for (size_t n = 0; n < sizeof sources / sizeof *sources; n++) {
     const FeatureSet *needs =

@@ -88,7 +88,7 @@ static bool link_native(const Driver *driver, const char *object, const Compilat
   const char *info = driver_scratch_path(driver, "info.o");
   const char *script = driver_scratch_path(driver, "supplement.ld");
   const char *files_read = driver_scratch_path(driver, "program.d");
-  const char *map_file = driver_scratch_path(driver, "program.map");
+  const char *map_file = driver_scratch_path(driver, LINK_MAP_FILE);
   const char *assembly =
       arena_printf(arena, "%s" LINK_LAYOUT_ANCHORS,
                    info_of_program(arena, &driver->job->offload.machine, compilation->loops));
@@ -97,6 +97,9 @@ static bool link_native(const Driver *driver, const char *object, const Compilat
     return false;
 
   const char *objects[] = {object, info, NULL};
+  const char *spilled = driver_scratch_path(driver, "spilled.ld");
+  const char *own[] = {"-T", spilled, object, info, NULL};
+  if (!driver_write(driver, spilled, spill_script(arena, compilation->spill))) return false;
   WORDS_ADD(arena, &last, "-T", script, "--dependency-file", files_read, "-o", program);
   WordList quiet_inputs = without_map_options(arena, &inputs), mapping = {0};
   words_append(arena, &mapping, last.items);
@@ -107,7 +110,7 @@ static bool link_native(const Driver *driver, const char *object, const Compilat
       arena_printf(arena, "%s%s", link_scripts_supplement(driver, &scripts, objects),
                    link_cache_defaults(driver));
   if (!driver_write(driver, script, supplement) ||
-      !run_linker(driver, &scripts, objects, &quiet_inputs, mapping.items) ||
+      !run_linker(driver, &scripts, own, &quiet_inputs, mapping.items) ||
       !outputs_spare_prerequisites(driver, files_read))
     return false;
 
@@ -115,14 +118,14 @@ static bool link_native(const Driver *driver, const char *object, const Compilat
   *use = float_environment_find_use(&unstripped);
   WordList first = {0};
   bool has_tasks = task_stacks_add_options(arena, &unstripped, &first);
-  words_append(arena, &first, objects);
+  words_append(arena, &first, own);
   if (has_tasks) {
     if (!run_linker(driver, &scripts, first.items, &quiet_inputs, mapping.items)) return false;
     unstripped = elf_file_read(arena, program);
   }
   const char *corrections = link_layout_corrections(driver, &scripts, program);
   if (!corrections) return false;
-  LinkMap map = link_map_read(arena, map_file);
+  LinkMap map = link_map_read(driver);
   corrections = arena_printf(
       arena, "%s%s", corrections,
       link_cache_corrections(driver, &unstripped, &map, &compilation->hinted_sections));
@@ -140,7 +143,7 @@ static bool deliver(const Driver *driver, const char *draft, json_t *loops) {
   if (job->remarks_file && !remarks_write(job->remarks_file, loops))
     return driver_fail(driver, "cannot write %s: %s", job->remarks_file, strerror(errno));
   if (job->map_file &&
-      !driver_copy(driver, driver_scratch_path(driver, "program.map"), job->map_file))
+      !driver_copy(driver, driver_scratch_path(driver, LINK_MAP_FILE), job->map_file))
     return false;
   size_t bytes;
   const char *program = file_read(driver->arena, draft, &bytes);
@@ -148,12 +151,20 @@ static bool deliver(const Driver *driver, const char *draft, json_t *loops) {
          driver_fail(driver, "cannot write %s: %s", job->output, strerror(errno));
 }
 
+static const char *linker_log(const Driver *driver) {
+  const char *log = file_read(driver->arena, driver_scratch_path(driver, LINKER_STDERR), NULL);
+  return log ? log : "";
+}
+
 static bool link_object(const Driver *driver, const char *object, const Compilation *compilation,
                         const char *draft, EnvironmentUse *use) {
+  while (!link_native(driver, object, compilation, draft, use))
+    if (!spill_asks_to_link(driver, compilation->spill, linker_log(driver),
+                            compilation->launch_count))
+      return false;
   // Only a finished link shows which loop assembly the program took from archives.
-  return link_native(driver, object, compilation, draft, use) &&
-         (!info_collect_written_loops(driver->arena, draft, compilation->loops) ||
-          link_native(driver, object, compilation, draft, use));
+  return !info_collect_written_loops(driver->arena, draft, compilation->loops) ||
+         link_native(driver, object, compilation, draft, use);
 }
 
 static void note_surroundings(const Driver *driver, OffloadOptions *options) {
@@ -181,11 +192,13 @@ bool link_program(const Driver *driver) {
 
   OffloadOptions *options = &driver->job->offload;
   note_surroundings(driver, options);
+  Spill spill = spill_open(driver);
   Compilation compilation = {options,
                              memo_create(driver->arena, &options->machine),
                              driver->diagnostics,
                              .loops = json_array(),
                              .profile = profile,
+                             .spill = &spill,
                              .ticker = driver->ticker,
                              .advises = driver->job->remarks || driver->job->remarks_file};
   bool compiled, linked, again;
@@ -195,15 +208,16 @@ bool link_program(const Driver *driver) {
     options->retreat.staging |= !compilation.stages; // there is none to give up
     EnvironmentUse use;
     linked = compiled && link_object(driver, object, &compilation, draft, &use);
-    if (linked && learn_use(&compilation.environment, use))
+    if ((linked && learn_use(&compilation.environment, use)) ||
+        (compiled &&
+         spill_asks_to_compile(driver, &spill, linker_log(driver), compilation.launch_count)))
       again = true;
     else if (!compilation.launch_count)
       break;
     else if (linked)
       again = retreat_if_overlap_is_unsafe(driver, draft);
     else if (compiled)
-      again = retreat_after_link(
-          driver, file_read(driver->arena, driver_scratch_path(driver, LINKER_STDERR), NULL));
+      again = retreat_after_link(driver, linker_log(driver));
     else
       again = retreat_wholly(driver);
     options->print_after = NULL;

@@ -1,7 +1,6 @@
 #include "compiler/driver/link_cache.h"
 #include "arch/isa.h"
-#include "compiler/driver/link_errors.h"
-#include "compiler/driver/words.h"
+#include <string.h>
 #include <sys/param.h>
 
 static const char *settings(Arena *arena, uint32_t control, uint32_t start, uint32_t end) {
@@ -14,16 +13,11 @@ const char *link_cache_defaults(const Driver *driver) {
   return settings(driver->arena, driver->job->offload.machine.cache_bytes ? CACHE_ON : 0, 0, 0);
 }
 
-static bool is_trusted(const Driver *driver, const InputSection *part, const WordList *hinted) {
-  Arena *arena = driver->arena;
-  if (strcmp(part->file, driver_scratch_path(driver, LINK_ERRORS_OBJECT)) == 0) {
-    for (size_t i = 0; i < hinted->count; i++)
-      if (strcmp(hinted->items[i], part->section) == 0) return true;
-    return !hinted->items;
-  }
-  return starts_with(part->file, PICOLIBC "/") || starts_with(part->file, LIBGCC "(") ||
-         starts_with(part->file, arena_printf(arena, "%s/libruntime.a(", driver->runtime)) ||
-         strcmp(part->file, arena_printf(arena, "%s/start.o", driver->runtime)) == 0;
+static bool is_trusted(const InputSection *part, const WordList *hinted) {
+  if (part->source != FROM_COMPILER) return part->source == FROM_LIBRARY;
+  for (size_t i = 0; i < hinted->count; i++)
+    if (strcmp(hinted->items[i], part->section) == 0) return true;
+  return !hinted->items;
 }
 
 static bool is_code(const ElfFile *program, uint32_t address) {
@@ -42,8 +36,7 @@ const char *link_cache_corrections(const Driver *driver, const ElfFile *program,
   if (!map->count) return settings(driver->arena, 0, 0, 0);
   uint32_t start = UINT32_MAX, end = 0;
   for (const InputSection *part = map->items; part < map->items + map->count; part++) {
-    if (!part->bytes || !is_code(program, part->address) ||
-        is_trusted(driver, part, hinted_sections))
+    if (!part->bytes || !is_code(program, part->address) || is_trusted(part, hinted_sections))
       continue;
     start = MIN(start, part->address);
     end = MAX(end, part->address + part->bytes);

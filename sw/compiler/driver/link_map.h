@@ -1,12 +1,23 @@
-// link_map.h: the input sections of a linked program, from the linker's map.
+// link_map.h: the input sections of the latest link, from the linker's map. It writes one even if a
+// memory overflows.
 #pragma once
-#include "support/arena.h"
-#include <stdint.h>
+#include "compiler/driver/driver.h"
+
+// In the scratch directory.
+#define LINK_MAP_FILE "program.map"
+
+typedef enum {
+  FROM_COMPILER, // the object that the program's bitcode became
+  FROM_LIBRARY,  // the runtime, picolibc or libgcc
+  FROM_USER,
+} SectionSource;
 
 typedef struct {
   const char *file; // a member of an archive is ARCHIVE(MEMBER)
-  const char *section;
-  uint32_t address, bytes;
+  const char *section, *output;
+  SectionSource source;
+  uint32_t address, bytes, alignment;
+  WordList symbols;
 } InputSection;
 
 typedef struct {
@@ -15,4 +26,4 @@ typedef struct {
 } LinkMap;
 
 // Empty if the file cannot be read.
-LinkMap link_map_read(Arena *arena, const char *path);
+LinkMap link_map_read(const Driver *driver);

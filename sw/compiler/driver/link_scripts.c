@@ -57,15 +57,14 @@ static void read_words(const Driver *driver, const char *name, unsigned depth, W
 LinkScripts link_scripts_read(const Driver *driver) {
   const WordList *users = &driver->job->scripts;
   LinkScripts scripts = {0};
-  bool replaces_default = false;
   for (size_t i = 0; i < users->count; i++) {
     WordList words = {0};
     read_words(driver, users->items[i], 0, &words);
     // A script that inserts its sections adds to the default one, as it would with GNU ld.
-    replaces_default |= !holds(&words, "INSERT");
+    scripts.replaces_default |= !holds(&words, "INSERT");
     words_append(driver->arena, &scripts.words, words.items);
   }
-  if (!replaces_default) {
+  if (!scripts.replaces_default) {
     WORDS_ADD(driver->arena, &scripts.paths,
               arena_printf(driver->arena, "%s/trefoil.ld", driver->runtime));
     read_words(driver, scripts.paths.items[0], 0, &scripts.words);

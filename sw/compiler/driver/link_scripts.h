@@ -6,6 +6,7 @@
 typedef struct {
   WordList paths; // the default script, unless it is replaced, and then the user's
   WordList words; // of all these and the scripts that they include, without comments
+  bool replaces_default;
 } LinkScripts;
 
 LinkScripts link_scripts_read(const Driver *driver);

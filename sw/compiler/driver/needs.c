@@ -144,14 +144,17 @@ FeatureSet needs_of_program(Arena *arena, const Machine *machine, Elf *program) 
   for (Elf_Scn *section = NULL; (section = elf_nextscn(program, section));) {
     Contents contents = contents_of(section);
     if (!contents.bytes) continue;
-    if (contents.header->sh_addr - MAP_CODE_BASE < MAP_REGION_BYTES) {
-      scan_code(&scan, contents, &constants);
-    } else {
-      scan_data(&scan, contents);
-    }
+    const Elf32_Shdr *header = contents.header;
+    bool is_inside = header->sh_addr - MAP_CODE_BASE < MAP_REGION_BYTES;
+    bool is_outside =
+        header->sh_flags & SHF_EXECINSTR && header->sh_addr - MAP_OUTSIDE_BASE < MAP_REGION_BYTES;
+    if (is_outside) feature_set_add(&scan.needs, FEATURE_OUTSIDE_CODE, 1);
+    if (is_inside || is_outside) scan_code(&scan, contents, &constants);
+    if (!is_inside) scan_data(&scan, contents);
   }
   if (!scan.starts_unknown_image) return scan.needs;
   Machine needed = *machine;
+  needed.outside_code = false;
   needed.lacks_claim = !feature_set_cells(&scan.needs, FEATURE_CLAIM);
   // The cache starts copies of images that the scan has seen, so it alone asks for no floats and no
   // extensions.

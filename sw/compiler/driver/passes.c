@@ -101,10 +101,12 @@ const char *passes_run(Arena *arena, LLVMModuleRef module, LLVMTargetMachineRef 
   if (options->machine.cache_bytes) ordering_open(&program);
   places_name_functions(module);
   loop_remarks_note_written(&remarks);
+  spill_note_host(compilation->spill, &program);
   marks_open(&program);
   prepare_program(&program);
   profile_apply(compilation->profile, &program);
   marks_put_on_blocks(&program);
+  if (!program.errors) spill_plan(compilation->spill, &program, options);
   HotBlocks blocks = hot_blocks_make(&program, options);
 
   // LLVM's functions do not change from here until they are emitted.

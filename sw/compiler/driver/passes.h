@@ -2,6 +2,7 @@
 #pragma once
 #include "compiler/driver/float_environment.h"
 #include "compiler/driver/profile.h"
+#include "compiler/driver/spill.h"
 #include "compiler/plan/memo.h"
 #include "compiler/plan/options.h"
 #include "support/process.h"
@@ -20,6 +21,7 @@ typedef struct {
   // have "runtime": true.
   json_t *loops;
   Profile *profile;
+  Spill *spill;
   Ticker *ticker;
   EnvironmentUse environment; // as far as an earlier link has shown
   bool advises;               // remarks were asked for, so it is worth the time to try advice

@@ -16,8 +16,7 @@ static void ask_for_more(uint64_t *bytes, uint64_t excess) {
 }
 
 bool retreat_after_link(const Driver *driver, const char *log) {
-  if (!log || !strstr(log, "error: ") || strstr(log, "undefined symbol") ||
-      strstr(log, "duplicate symbol"))
+  if (!strstr(log, "error: ") || strstr(log, "undefined symbol") || strstr(log, "duplicate symbol"))
     return false;
   if (!driver->job->offload.retreat.staging) return driver->job->offload.retreat.staging = true;
   uint64_t code = link_errors_excess(driver, log, REGION_CODE),

@@ -4,7 +4,7 @@
 #pragma once
 #include "compiler/driver/driver.h"
 
-// `log` is what the linker said, or NULL.
+// `log` is what the linker said.
 bool retreat_after_link(const Driver *driver, const char *log);
 bool retreat_if_overlap_is_unsafe(const Driver *driver, const char *program);
 bool retreat_wholly(const Driver *driver);

@@ -262,6 +262,10 @@ void counts_attach(const Program *program, LLVMValueRef source, double calls,
   analysis_close(function.analysis);
 }
 
+bool counts_are_attached(LLVMValueRef function) {
+  return LLVMGetStringAttributeAtIndex(function, WHOLE_FUNCTION, CALLS, (unsigned)strlen(CALLS));
+}
+
 double counts_of_calls(LLVMValueRef function) {
   LLVMAttributeRef calls =
       LLVMGetStringAttributeAtIndex(function, WHOLE_FUNCTION, CALLS, (unsigned)strlen(CALLS));

@@ -24,6 +24,9 @@ typedef struct {
 void counts_attach(const Program *program, LLVMValueRef source, double calls,
                    const CountedEdge *edges, unsigned edge_count, bool is_stale);
 
+// Whether a profile has seen this very function, even if it never ran.
+bool counts_are_attached(LLVMValueRef function);
+
 // These hold though blocks have since been split. The first two give 0 where there are no counts.
 double counts_of_calls(LLVMValueRef function);
 double counts_of_block(LLVMBasicBlockRef block);

@@ -16,6 +16,21 @@ static const double LIKELY_SCAN_TRIPS = 4;            // of a loop that looks fo
 static const double LIKELY_REPEATS =
     16; // by which a loop multiplies the frequency of what it holds
 
+// Programs that spill to outside memory.
+
+static const double SHARE_OF_SRAM_IN_SPILL =
+    2.0 / 3; // for variables; stack, images and heap need the rest
+static const double SHARE_OF_COLD_BLOCKS =
+    1.0 / 128;                                    // of a run's accesses, for all of them together
+static const double SHARE_OF_HOT_BLOCK = 1.0 / 8; // and for one
+static const double MAX_UNSEEN_USES_OF_COLD_BLOCK = 4; // calls to the library, free() among them
+
+enum {
+  SLIGHT_EXCESS_OF_CODE = 64,  // a 64th of the instruction memory, which offloading gives up first
+  MARGIN_OF_SPILLED_CODE = 16, // a 16th more moves than must, to save links
+  SLIGHT_NATIVE_DATA = 32,     // a 32nd of the SRAM, which is not worth another compilation
+};
+
 // Profiles and advice.
 
 static const double MIN_MEASURED_TRIPS = 256; // in a run; a loop with fewer keeps its guesses

@@ -132,12 +132,14 @@ static Block *extend(Heap *heap, size_t size) {
   return block;
 }
 
+static uintptr_t bottom_of(HeapKind kind) {
+  uintptr_t start = (uintptr_t)(kind == HEAP_SRAM ? __heap_start : __outside_heap_start);
+  return round_up(start + HEADER, GRAIN) - HEADER;
+}
+
 static Heap *open_heap(HeapKind kind) {
   Heap *heap = &heaps[kind];
-  if (!heap->top) {
-    uintptr_t start = (uintptr_t)(kind == HEAP_SRAM ? __heap_start : __outside_heap_start);
-    heap->top = round_up(start + HEADER, GRAIN) - HEADER;
-  }
+  if (!heap->top) heap->top = bottom_of(kind);
   return heap;
 }
 
@@ -219,4 +221,14 @@ size_t __rt_heap_capacity(const void *data) { return size_of(block_of(data)) - H
 
 bool __rt_heap_is_last(const void *data) {
   return (uintptr_t)block_of(data) + size_of(block_of(data)) == heap_of(data)->top;
+}
+
+bool __rt_heap_is_empty(HeapKind kind) { return heaps[kind].top <= bottom_of(kind); }
+
+bool __rt_heap_has_room(HeapKind kind, size_t bytes) {
+  uint32_t enabled = mask_interrupts();
+  void *data = allocate(kind, bytes, 1);
+  if (data) release(&heaps[kind], block_of(data));
+  unmask_interrupts(enabled);
+  return data;
 }

@@ -17,3 +17,6 @@ size_t __rt_heap_capacity(const void *data);
 
 // Whether only untouched memory follows the block.
 bool __rt_heap_is_last(const void *data);
+
+bool __rt_heap_is_empty(HeapKind kind);
+bool __rt_heap_has_room(HeapKind kind, size_t bytes); // in one piece

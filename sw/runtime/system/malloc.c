@@ -1,17 +1,43 @@
 // malloc.c: the C library's allocator. It fills the SRAM first, and then spills to outside memory.
+// Where the SRAM is known to be short, a large block leaves it to smaller ones.
+#include "arch/block_hint.h"
 #include "runtime/system/heap.h"
 #include "runtime/system/host.h"
 #include "runtime/system/tasks.h"
 #include <errno.h>
 #include <malloc.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
+// A block is large if the SRAM has no room for this many times its size.
+enum { LARGE_ONCE_SPILLED = 2, LARGE_IF_COLD = 4, MIN_LARGE_BYTES = 1024 };
+
+uint32_t next_hint __asm__(BLOCK_HINT_NAME);
+
+// Until the outside heap is empty again. A program whose blocks all fit is thus never slowed.
+static bool has_spilled;
+
+static __attribute__((noinline)) bool is_large(size_t bytes, BlockHint hint) {
+  if (has_spilled && __rt_heap_is_empty(HEAP_OUTSIDE)) has_spilled = false;
+  if (hint == BLOCK_HOT || (hint != BLOCK_COLD && !has_spilled)) return false;
+  size_t times = hint == BLOCK_COLD ? LARGE_IF_COLD : LARGE_ONCE_SPILLED, room;
+  return __builtin_mul_overflow(bytes, times, &room) || !__rt_heap_has_room(HEAP_SRAM, room);
+}
+
 static void *allocate(size_t bytes, size_t alignment) {
   HOLD(&__rt_library_lock);
-  void *data = __rt_heap_allocate(HEAP_SRAM, bytes, alignment);
-  if (!data) data = __rt_heap_allocate(HEAP_OUTSIDE, bytes, alignment);
-  if (!data) errno = ENOMEM;
+  void *data = NULL;
+  if (bytes >= MIN_LARGE_BYTES && is_large(bytes, (BlockHint)next_hint))
+    data = __rt_heap_allocate(HEAP_OUTSIDE, bytes, alignment);
+  next_hint = BLOCK_UNKNOWN;
+  if (!data) data = __rt_heap_allocate(HEAP_SRAM, bytes, alignment);
+  if (data) return data;
+  data = __rt_heap_allocate(HEAP_OUTSIDE, bytes, alignment);
+  if (data)
+    has_spilled = true;
+  else
+    errno = ENOMEM;
   return data;
 }
 

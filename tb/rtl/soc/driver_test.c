@@ -113,3 +113,25 @@ Test(host_driver, a_program_without_a_debugger_has_no_arguments_and_no_files) {
   cr_expect_eq(chip_await_mail(chip), UINT32_MAX);
   cr_expect_eq(chip_await_mail(chip), UINT32_MAX);
 }
+
+Test(host_driver, loads_code_and_variables_into_outside_memory_only_if_it_is_mapped) {
+  if (!machine_built().outside_bytes) cr_skip_test("this machine has no outside memory");
+  const char *program =
+      compile_text("far.c",
+                   "#include <trefoil/mailbox.h>\n"
+                   "__attribute__((section(\".outside\"))) volatile int set = 40;\n"
+                   "__attribute__((section(\".bss.outside\"))) volatile int clear;\n"
+                   "__attribute__((section(\".outside.code\"), noinline)) int far(void) { return "
+                   "set + clear; }\n"
+                   "int main(void) { trefoil_mailbox_send(far() + 2); }\n",
+                   NULL);
+  size_t bytes;
+  const char *file = file_contents(program, &bytes);
+  TrefoilHost unmapped = chip->host;
+  unmapped.port.outside = NULL;
+  cr_expect_eq(trefoil_host_load(&unmapped, file, bytes), TREFOIL_BAD_ADDRESS);
+  memset(chip->responder.outside, 0xff, RESPONDER_OUTSIDE_BYTES);
+  ASSERT_OK(trefoil_host_load(&chip->host, file, bytes));
+  ASSERT_OK(trefoil_host_start(&chip->host));
+  cr_expect_eq(chip_await_mail(chip), 42);
+}

@@ -38,7 +38,8 @@ Test(cc_bad_input, a_mistake_in_inline_assembly_is_an_error) {
 Test(cc_bad_input, too_much_data_names_the_largest_part_and_the_limit) {
   expect_refusal(scratch_text("data.c", "volatile char huge[3 << 20];\n"
                                         "int main(int n, char **v) { return huge[n]; }\n"),
-                 NULL, WORDS("too large", "KiB of SRAM", "'huge', with 3145728 bytes"));
+                 "--images-in-sram",
+                 WORDS("too large", "KiB of SRAM", "'huge', with 3145728 bytes"));
 }
 
 Test(cc_bad_input, many_small_parts_can_be_too_much_as_well) {
@@ -48,13 +49,13 @@ Test(cc_bad_input, many_small_parts_can_be_too_much_as_well) {
     sum = text_of("%s + part%d[n]", sum, n);
   }
   text = text_of("%sint main(int n, char **v) { return %s; }\n", text, sum);
-  expect_refusal(scratch_text("parts.c", text), NULL,
+  expect_refusal(scratch_text("parts.c", text), "--images-in-sram",
                  WORDS("too large", "KiB of SRAM", "'most', with 20000 bytes"));
 }
 
 Test(cc_bad_input, too_much_code_names_the_limit) {
-  expect_refusal(scratch_text("code.s", ".globl main\nmain: .fill 300000, 4, 0x13\n"), NULL,
-                 WORDS("too large", "KiB of instruction memory"));
+  expect_refusal(scratch_text("code.s", ".globl main\nmain: .fill 300000, 4, 0x13\n"),
+                 "--images-in-sram", WORDS("too large", "KiB of instruction memory"));
 }
 
 Test(cc_bad_input, files_that_cannot_be_used_are_named) {

@@ -80,7 +80,8 @@ Test(ordering, shared_accesses_get_hints_and_barriers_get_fences) {
       expect_accesses(&file, wanted[i][0], wanted[i][1]);
     for (Words name = WORDS("local", "mailbox", "copy"); *name; name++)
       expect_unordered(&file, *name);
-    cr_expect(strchr(accesses_of(&file, "either"), 'H'), "%s", *level);
+    for (Words name = WORDS("either", "or_else"); *name; name++)
+      cr_expect(strchr(accesses_of(&file, *name), 'H'), "%s, %s", *name, *level);
     const char *poll = accesses_of(&file, "poll");
     cr_expect(poll[0] == 'H' && strchr(poll, 'F') && strchr(poll, 'm') == strrchr(poll, 'm'),
               "only the data may be read plainly: %s", poll);
@@ -137,4 +138,12 @@ Test(ordering, start_up_leaves_the_trap_registers_as_it_found_them) {
       "         CSR(mstatus) & 0x88);\n}\n",
       WORDS("-nostartfiles", start));
   cr_expect_str_eq(run_on_both(program, NULL).out, "5 8 9 12 88");
+}
+
+Test(ordering, start_up_turns_the_cache_on_and_notes_its_size) {
+  const char *program = compile_text("size.c",
+                                     "#include <stdio.h>\nextern unsigned __rt_cache_bytes;\n"
+                                     "int main(void) { printf(\"%u\", __rt_cache_bytes); }",
+                                     NULL);
+  cr_expect_str_eq(run_on_both(program, NULL).out, text_of("%u", machine_built().cache_bytes));
 }

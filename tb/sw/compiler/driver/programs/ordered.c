@@ -48,6 +48,13 @@ KEPT void either(int *p, int value, int shares) {
     *p = value;
 }
 
+KEPT void or_else(int *p, int value, int keeps) {
+  if (keeps)
+    *p = value;
+  else
+    *(volatile int *)p = value;
+}
+
 // The outliner would make one function of these.
 #define REPEATED(name)                                                                             \
   KEPT void name(volatile int *p) {                                                                \
