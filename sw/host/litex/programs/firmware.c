@@ -45,14 +45,28 @@ static TrefoilStatus receive(const TrefoilHost *host, uint32_t *word) {
   return TREFOIL_AGAIN;
 }
 
+static TrefoilStatus lower_flag(const TrefoilHost *host, uint32_t address) {
+  for (unsigned polls = 0; polls < MAX_POLLS; polls++) {
+    uint32_t flag;
+    TrefoilStatus status = trefoil_host_read(host, address, &flag, sizeof flag);
+    if (status) return status;
+    if (flag > 1) return TREFOIL_BUS_ERROR; // a LiteX bus that times out reads as all ones
+    if (flag) return trefoil_host_write(host, address, &(uint32_t){0}, sizeof flag);
+  }
+  return TREFOIL_AGAIN;
+}
+
 static TrefoilStatus run_worker(uint32_t *sum, uint32_t *refused) {
   TrefoilHost host;
+  uint32_t flag_address = 0;
   TrefoilPort port = {read_word, write_word, NULL, (uint8_t *)main_ram, 4 * SHARED_WORDS};
   TrefoilStatus status = trefoil_host_open(&host, port);
   if (!status) status = trefoil_host_load(&host, worker, (uintptr_t)worker_end - (uintptr_t)worker);
   if (!status) status = trefoil_host_start(&host);
   for (uint32_t n = 0; n < SAMPLES; n++) main_ram[n] = 3 * n + 1;
+  if (!status) status = receive(&host, &flag_address);
   if (!status) status = trefoil_host_send(&host, SAMPLES);
+  if (!status) status = lower_flag(&host, flag_address);
   if (!status) status = receive(&host, sum);
   if (!status) status = receive(&host, refused);
   return status;
