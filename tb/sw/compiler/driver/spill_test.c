@@ -183,7 +183,7 @@ Test(spill, the_coldest_functions_go_outside_with_their_loops_and_the_tools_foll
   for (Engine engine = ON_RTL; engine <= ON_MODEL; engine++) {
     Outcome run = run_with(engine, WORDS("--check-loops", "--summary"), path, NULL, NULL);
     cr_assert_eq(run.status, 0, "%s", run.err);
-    expect_text(run.out, "313987\n"); // 7 * 44850 - 1, and 38 for the names
+    expect_text(run.out, "672827\n"); // 15 * 44850, and 77 for the names
     cr_expect_eq(loop_counter(&run, "fourth", "checked_calls"), 1);
     cr_expect_eq(calls_in_profile(&run, "fourth"), 1);
     json_t *profile = json_object_get(run.stats, "profile");
@@ -191,8 +191,8 @@ Test(spill, the_coldest_functions_go_outside_with_their_loops_and_the_tools_foll
                   MAP_OUTSIDE_BASE);
   }
   Outcome fault = run_on(ON_MODEL, path, WORDS("fault"));
-  cr_expect(strstr(fault.err, "null pointer") && strstr(fault.err, "large_code.c:"), "%s",
-            fault.err);
+  cr_expect(strstr(fault.err, "null pointer") && strstr(fault.err, "large_code.c:20, in fourth"),
+            "%s", fault.err);
 
   Program program;
   cr_assert_null(program_open(&program, path));

@@ -26,8 +26,10 @@ int main(int argc, char **argv) {
   (void)argv;
   int count = 299 + argc % 2, sum = 0;
   for (int i = 0; i < count; i++) samples[i] = i;
-  for (int i = 0; i < 3; i++) sum += hot(samples + i, count - i);
-  const int *x = argc > 1 ? NULL : samples;
-  sum += first(x, count) + second(x, count) + third(x, count) + fourth(x, count);
+  for (int i = 0; i < 8; i++) sum += hot(samples + i % 2, count - i % 2);
+  for (int i = 0; i < 2; i++)
+    sum += first(samples + i, count - i) + second(samples + i, count - i) +
+           third(samples + i, count - i);
+  sum += fourth(argc > 1 ? NULL : samples, count);
   printf("%d\n", sum);
 }
