@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <trefoil.h>
 
-enum { COUNT = 256, SUMS = 12, LARGE_TABLE = 4096, OUTSIDE_WORDS = 16384, GAPS = 16 };
+enum { COUNT = 256, SUMS = 12, LARGE_TABLE = 4096, OUTSIDE_WORDS = 32768, GAPS = 16 };
+enum { STRIDE = OUTSIDE_WORDS / COUNT }; // so that every access evicts a line of the cache
 enum { HANDLER_CYCLES = 14 }; // from reading the time for the next interrupt to mret, or less
 
 static uint32_t words[LARGE_TABLE], table[COUNT], results[SUMS];
@@ -85,12 +86,18 @@ static void large_table(void) {
 }
 
 static void loop_outside(void) {
-  for (uint32_t i = 0, n = count; i < n; i++) outside[64 * i] += words[i];
+  for (uint32_t i = 0, n = count; i < n; i++) outside[STRIDE * i] += words[i];
 }
 
 static void core_outside(void) {
   TREFOIL_NO_OFFLOAD
-  for (uint32_t i = 0; i < COUNT; i++) outside[64 * i] += i;
+  for (uint32_t i = 0; i < COUNT; i++) outside[STRIDE * i] += i;
+}
+
+static void flush(void) {
+  for (uint32_t i = 0; i < OUTSIDE_WORDS; i += STRIDE / 4)
+    outside[i] = outside[i + STRIDE / 4 - 1] = i;
+  __asm__ volatile("fence" ::: "memory");
 }
 
 static void allocation(void) {
@@ -128,6 +135,7 @@ int main(void) {
       {"creating a table of 4,096 words", large_table},
       {"the core in outside memory", core_outside},
       {"a loop in outside memory", loop_outside},
+      {"a fence, with the whole cache dirty", flush},
       {"malloc and free", allocation},
   };
   for (uint32_t i = 0; i < LARGE_TABLE; i++) words[i] = i * 2654435761U;

@@ -106,7 +106,16 @@ static void load_segment(Bench *bench, const Segment *segment) {
   write_on_chip(bench, segment->address, segment->contents, segment->content_bytes);
 }
 
-// $trefoil_load(response, code, banks...)
+// The flat module's names are paths in the RTL.
+static vpiHandle find_ram(vpiHandle design, const char *path_end) {
+  vpiHandle all = vpi_iterate(vpiMemory, design), found = NULL;
+  for (vpiHandle memory; (memory = vpi_scan(all));)
+    if (strstr(vpi_get_str(vpiName, memory), path_end)) found = memory;
+  if (!found) FAIL("the design has no memory %s", path_end);
+  return found;
+}
+
+// $trefoil_load(response, design)
 static PLI_INT32 load(PLI_BYTE8 *context) {
   Bench *bench = (Bench *)context;
   s_vpi_vlog_info command;
@@ -121,8 +130,11 @@ static PLI_INT32 load(PLI_BYTE8 *context) {
 
   vpiHandle arguments[MAX_ARGUMENTS] = {0};
   take_arguments(arguments);
-  bench->code = arguments[1];
-  memcpy((void *)bench->banks, (const void *)&arguments[2], sizeof bench->banks);
+  bench->code = find_ram(arguments[1], "u_soc.u_code.u_ram.words");
+  for (unsigned bank = 0; bank < MAP_BANKS; bank++) {
+    const char *path = arena_printf(&bench->arena, "u_soc.u_memory.g_bank[%u].u_ram.words", bank);
+    bench->banks[bank] = find_ram(arguments[1], path);
+  }
   outside_memory_open(&bench->outside, bench->machine.outside_bytes);
   outside_memory_reset(&bench->outside, &bench->response);
   put_words(arguments[0], &bench->response, RESPONSE_WORDS);

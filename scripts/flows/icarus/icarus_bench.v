@@ -66,15 +66,7 @@ module icarus_bench;
 
   always @(posedge clk) begin
     if (rst) begin
-      $trefoil_load(next_response, u_trefoil.\u_soc.u_code.u_ram.words ,
-                    u_trefoil.\u_soc.u_memory.g_bank[0].u_ram.words ,
-                    u_trefoil.\u_soc.u_memory.g_bank[1].u_ram.words ,
-                    u_trefoil.\u_soc.u_memory.g_bank[2].u_ram.words ,
-                    u_trefoil.\u_soc.u_memory.g_bank[3].u_ram.words ,
-                    u_trefoil.\u_soc.u_memory.g_bank[4].u_ram.words ,
-                    u_trefoil.\u_soc.u_memory.g_bank[5].u_ram.words ,
-                    u_trefoil.\u_soc.u_memory.g_bank[6].u_ram.words ,
-                    u_trefoil.\u_soc.u_memory.g_bank[7].u_ram.words );
+      $trefoil_load(next_response, u_trefoil);
       rst <= 1'b0;
     end else begin
       require_known(^{retirement[0], call_valid, irq}, "a valid bit or irq_o");
