@@ -24,11 +24,13 @@ LLVMValueRef assembly_identity(Program *program, LLVMValueRef value) {
 }
 
 // LLVM gives each copy of a statement another ${:uid}.
-const char *assembly_record(const Program *program, const char *section, const char *text) {
-  return arena_printf(program->arena,
-                      ".Lrecord${:uid}:\n.pushsection %s,\"\",@progbits\n.word .Lrecord${:uid}\n"
-                      ".asciz \"%s\"\n.popsection\n",
-                      section, text);
+const char *assembly_record(const Program *program, const char *section, const char *text,
+                            const char *instruction) {
+  return arena_printf(
+      program->arena,
+      ".Lrecord${:uid}:\n%s\n.pushsection %s,\"\",@progbits\n.word .Lrecord${:uid}\n"
+      ".asciz \"%s\"\n.popsection\n",
+      instruction, section, text);
 }
 
 const char *assembly_text(LLVMValueRef instruction) {

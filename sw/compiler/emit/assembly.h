@@ -13,8 +13,10 @@ LLVMValueRef assembly_call(Program *program, const char *text, const char *const
 // The same word or pointer, made where the builder stands, of which the optimiser knows nothing.
 LLVMValueRef assembly_identity(Program *program, LLVMValueRef value);
 
-// Lines that record their own place.
-const char *assembly_record(const Program *program, const char *section, const char *text);
+// An instruction, which may be "", and lines that record its place. The assembler gives a source
+// line to the first bytes that follow it, so a record without an instruction must have no line.
+const char *assembly_record(const Program *program, const char *section, const char *text,
+                            const char *instruction);
 
 // "" unless the instruction is such a statement.
 const char *assembly_text(LLVMValueRef instruction);

@@ -1,6 +1,7 @@
 #include "compiler/emit/checkpoints.h"
 #include "compiler/emit/assembly.h"
 #include "support/pointer_map.h"
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 enum { MAX_PART_WORDS = 8 }; // all of a part are in registers at once
@@ -9,6 +10,12 @@ typedef struct {
   LLVMValueRef phi;
   unsigned shift;
 } Word;
+
+static void add_record(Program *program, const char *text, const char *constraints,
+                       LLVMValueRef *values, unsigned count) {
+  const char *record = assembly_record(program, SECTION_CHECKS, text, "");
+  LLVMInstructionSetDebugLoc(assembly_call(program, record, constraints, 0, values, count), NULL);
+}
 
 // A narrow value goes as it is extended, since the other bits of its register are arbitrary.
 static LLVMValueRef value_of(const Program *program, Word word) {
@@ -40,8 +47,7 @@ static void add_part(Program *program, const char *heading, const Word *words, u
     heading = arena_printf(program->arena, "%s $%u", heading, i);
     constraints = arena_printf(program->arena, "%s%s", constraints, i ? ",r" : "r");
   }
-  assembly_call(program, assembly_record(program, SECTION_CHECKS, heading), constraints, 0, values,
-                count);
+  add_record(program, heading, constraints, values, count);
 }
 
 void checkpoints_add(Program *program, unsigned loop, unsigned exit_number,
@@ -68,7 +74,7 @@ void checkpoints_add(Program *program, unsigned loop, unsigned exit_number,
 void checkpoints_declare_dead(Program *program, unsigned loop, LLVMValueRef variable,
                               unsigned bytes) {
   const char *text = arena_printf(program->arena, "dead %u %u $0", loop, bytes);
-  assembly_call(program, assembly_record(program, SECTION_CHECKS, text), "r", 0, &variable, 1);
+  add_record(program, text, "r", &variable, 1);
 }
 
 bool checkpoints_include(const Program *program, unsigned loop, LLVMValueRef instruction) {

@@ -7,10 +7,10 @@
 static const char LAUNCH_COMMENT[] = "# trefoil launch ";
 
 LLVMValueRef instructions_claim(Program *program, unsigned loop, const char *image) {
-  const char *record = assembly_record(program, SECTION_CHECKS,
-                                       arena_printf(program->arena, "claim %u %s", loop, image));
-  const char *text = arena_printf(program->arena, "%s.insn i %d, %d, $0, x0, 0", record,
-                                  ISA_OPCODE_LOOP, ISA_FUNCT3_CLAIM);
+  const char *claim =
+      arena_printf(program->arena, ".insn i %d, %d, $0, x0, 0", ISA_OPCODE_LOOP, ISA_FUNCT3_CLAIM);
+  const char *text = assembly_record(
+      program, SECTION_CHECKS, arena_printf(program->arena, "claim %u %s", loop, image), claim);
   LLVMValueRef taken = assembly_call(program, text, "=r", 1, NULL, 0);
   return LLVMBuildICmp(program->builder, LLVMIntEQ, taken, program_word(program, 0), "");
 }
@@ -88,7 +88,7 @@ int instructions_launch_of(LLVMValueRef instruction) {
 }
 
 void instructions_start(Program *program, const Handover *handover, LLVMValueRef *inputs) {
-  start(program, handover, inputs, 0, "", assembly_record(program, SECTION_OVERLAPS, ""));
+  start(program, handover, inputs, 0, "", assembly_record(program, SECTION_OVERLAPS, "", ""));
 }
 
 LLVMValueRef instructions_wait(Program *program, const Handover *handover, LLVMValueRef started,
