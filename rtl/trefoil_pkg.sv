@@ -148,7 +148,9 @@ package trefoil_pkg;
     logic [7:0]  float_flags;  // word 0, bits 31:24: those of fflags that it raised
     logic [7:0]  cause;        //   23:16
     logic [7:0]  rd;           //   15:8, or zero if no register is written
-    logic [2:0]  spare;
+    logic        spare;
+    logic        is_injected;  //   6: the debug module's instruction, and not the program's
+    logic        is_halt;      //   5: the trap enters debug mode, before this instruction
     logic        is_store;     //   4
     logic        is_load;      //   3
     logic        is_interrupt; //   2: the trap is an interrupt, taken before this instruction

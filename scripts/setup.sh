@@ -11,7 +11,7 @@ if [ "${1:-}" = test ]; then
   packages="$packages libcriterion-dev qemu-user libxxhash-dev cmake autoconf time
     sound-theme-freedesktop libeigen3-dev
     clang-tidy-19 clang-format-19 shellcheck berkeley-abc cadical chromium gtkwave xvfb xauth
-    python3-pip libpython3-dev"
+    openocd gdb-multiarch python3-pip libpython3-dev"
 elif [ "${1:-}" = synth ]; then
   packages=python3-venv
 fi

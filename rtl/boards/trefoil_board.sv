@@ -104,7 +104,7 @@ module trefoil_board
     calling_o  <= call.valid;
   end
 
-  logic         unused_irq, unused_dma_ready;
+  logic         unused_irq, unused_dma_ready, unused_scan_bit;
   bus_access_t  unused_bus_access;
   burst_request_t unused_dma;
   retirement_t  unused_retirement;
@@ -134,6 +134,8 @@ module trefoil_board
     .dma_o           (unused_dma),
     .dma_i           ('0),
     .dma_read_ready_o(unused_dma_ready),
+    .scan_i          ('0),
+    .scan_bit_o      (unused_scan_bit),
     .retirement_o    (unused_retirement),
     .host_call_o     (call),
     .host_reply_i    (reply),

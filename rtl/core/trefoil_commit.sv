@@ -2,11 +2,13 @@
 //
 // Contract: every trap is taken here, so traps are precise. An instruction that may change the
 //           CSRs or hand over the CRF keeps the next one in execute until the cycle after it.
+// Debug:    entering debug mode is a trap with halts_o, whose cause is dcsr's.
 // Timing:   ready_o follows answered_i and response_i.fault, which should come from flip-flops.
 module trefoil_commit
   import trefoil_pkg::*;
   import trefoil_memory_pkg::*;
   import trefoil_core_pkg::*;
+  import trefoil_debug_pkg::*;
 (
   input  logic        clk_i,
   input  logic        rst_i,
@@ -26,6 +28,11 @@ module trefoil_commit
   input  logic        wake_i,
   input  logic        interrupt_i,
   input  irq_e        interrupt_cause_i,
+
+  input  logic        withdraws_wait_i,
+  input  logic        withdraws_call_i,
+  input  logic        halted_i,
+  output logic        halts_o,
 
   output logic        start_valid_o,
   output loop_start_t start_o,
@@ -52,12 +59,14 @@ module trefoil_commit
   host_reply_t reply_q;  // registered, so that no input of the block reaches the pipeline's control
   crf_write_t  live_out_q;  // the array's write, which came too late in its cycle to be passed on
   word_t       a0_q, a1_q;  // copies for a host call, which keep ebreak off the CRF's read ports
-  logic        wait_interrupted, traps, calling_q;
+  logic        wait_interrupted, call_withdrawn, traps, calling_q;
   logic [4:0]  cause;
   word_t       result, trap_value;
 
   assign kind             = executed_i.kind;
-  assign wait_interrupted = kind == KindWait && interrupt_i && !crf_lent_i;
+  assign wait_interrupted = kind == KindWait && (interrupt_i || withdraws_wait_i) && !crf_lent_i;
+  assign call_withdrawn   = kind == KindEbreak && withdraws_call_i && !reply_q.valid;
+  assign halts_o          = kind == KindHalt || call_withdrawn || wait_interrupted && withdraws_wait_i;
 
   assign start_valid_o = kind == KindStart;
   assign wait_o        = kind == KindWait && !wait_interrupted;
@@ -67,7 +76,7 @@ module trefoil_commit
     trips:   executed_i.second
   };
   assign host_call_o   = '{
-    valid:     kind == KindEbreak && !reply_q.valid && (flushed_i || calling_q),
+    valid:     kind == KindEbreak && !reply_q.valid && (flushed_i || calling_q) && !withdraws_call_i,
     pc:        executed_i.pc,
     argument:  a1_q,
     operation: a0_q
@@ -103,9 +112,9 @@ module trefoil_commit
         trap_value = executed_i.instruction;
       end
       KindEbreak: begin
-        done_o     = reply_q.valid;
+        done_o     = reply_q.valid || call_withdrawn;
         result     = reply_q.result;
-        traps      = reply_q.valid && !reply_q.handled;
+        traps      = reply_q.valid && !reply_q.handled || call_withdrawn;
         cause      = CauseBreakpoint;
         trap_value = executed_i.pc;
       end
@@ -119,18 +128,19 @@ module trefoil_commit
         trap_value = wait_interrupted ? '0 : loop_trap_i.value;
       end
       KindException: traps = 1'b1;
-      KindInterrupt: begin
+      KindInterrupt, KindHalt: begin
         traps      = 1'b1;
         trap_value = '0;
       end
       default: ;
     endcase
+    if (halts_o && kind != KindHalt) cause = 5'(HaltRequest);
   end
 
   assign retires_o           = !(kind inside {KindEmpty, KindFarFetch}) && done_o && !traps;
   assign raised_flags_o      = retires_o ? float_flags_i : '0;
   assign trap_o              = '{valid: traps, cause: cause, value: trap_value};
-  assign trap_is_interrupt_o = kind == KindInterrupt || wait_interrupted;
+  assign trap_is_interrupt_o = kind == KindInterrupt || wait_interrupted && !withdraws_wait_i;
 
   // Likewise kept apart from retires_o. The array writes only while rd is x0.
   logic has_result, unused;
@@ -176,6 +186,8 @@ module trefoil_commit
       float_flags: 8'(raised_flags_o),
       cause:       8'(cause),
       rd:          traps ? '0 : 8'(executed_i.rd),
+      is_injected: halted_i,
+      is_halt:     halts_o,
       is_store:    kind == KindStore && !traps,
       is_load:     kind == KindLoad && !traps,
       is_interrupt: trap_is_interrupt_o,

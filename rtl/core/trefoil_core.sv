@@ -8,13 +8,17 @@
 // Data:   one access is outstanding at a time. access_valid_o follows answered_i in the same cycle.
 // Loops:  start_valid_o and wait_o are held until loop_done_i, with all older instructions
 //         complete. An interrupt withdraws a wait unless the CRF is lent.
+// Debug:  while halted, it executes what debug_i injects and does not use code_data_i. A trap then
+//         shows only in retirement_o.
 // Reset:  synchronous. It forgets an outstanding access, so hold it until that is answered.
 module trefoil_core
   import trefoil_pkg::*;
   import trefoil_memory_pkg::*;
   import trefoil_float_pkg::*;
   import trefoil_core_pkg::*;
+  import trefoil_debug_pkg::*;
 #(
+  parameter bit          Debug     = 1'b1,
   parameter int unsigned CodeKib   = 256,
   parameter word_t       MachineId = '0,
   parameter bit          Zfinx     = 1'b1,
@@ -62,6 +66,9 @@ module trefoil_core
   input  logic        timer_irq_i,
   input  logic        external_irq_i,
 
+  input  debug_request_t debug_i,
+  output debug_state_t   debug_o,
+
   output retirement_t retirement_o,
   output host_call_t  host_call_o,
   input  host_reply_t host_reply_i
@@ -89,8 +96,48 @@ module trefoil_core
   float_result_t float_result;
 
   // A trap redirects fetch a cycle late, which keeps all that can cause one off fetch's path.
-  logic trapped_q;
-  always_ff @(posedge clk_i) trapped_q <= !rst_i && trap.valid;
+  // Resuming goes the same way.
+  logic trapped_q, resumed_q;
+  always_ff @(posedge clk_i) begin
+    trapped_q <= !rst_i && (trap.valid || debug_i.resume);
+    resumed_q <= debug_i.resume;
+  end
+
+  debug_control_t debug;
+  logic           issues, halts, code_hit, data_hit, debug_csr_exists;
+  logic [31:2]    dpc;
+  word_t          debug_csr_data;
+  trap_t          machine_trap;
+
+  assign machine_trap = '{trap.valid && !halts && !debug_o.halted, trap.cause, trap.value};
+
+  if (Debug) begin : g_debug
+    trefoil_debug_mode u_debug_mode (
+      .clk_i,
+      .rst_i,
+      .halt_i      (debug_i.halt),
+      .resume_i    (debug_i.resume),
+      .debug_data_i(debug_i.data),
+      .state_o     (debug_o),
+      .dpc_o       (dpc),
+      .issues_i    (issues),
+      .executed_i  (executed),
+      .calls_i     (host_call_o.valid),
+      .halts_i     (halts),
+      .cause_i     (trap.cause[2:0]),
+      .control_o   (debug),
+      .exists_o    (debug_csr_exists),
+      .data_o      (debug_csr_data),
+      .decode_pc_i (decode_pc),
+      .code_hit_o  (code_hit),
+      .access_i    (access_o),
+      .data_hit_o  (data_hit)
+    );
+  end else begin : g_no_debug
+    logic unused;
+    assign unused = ^{debug_i.halt, debug_i.data, issues};
+    assign {debug_o, dpc, debug, debug_csr_exists, debug_csr_data, code_hit, data_hit} = '0;
+  end
 
   assign mret  = executed.kind == KindMret;
   assign flush = trapped_q || mret;
@@ -100,13 +147,16 @@ module trefoil_core
     .rst_i,
     .advance_i    (decode_taken),
     .redirect_i   (flush || mispredicted),
-    .redirect_pc_i(trapped_q ? mtvec : mret ? mepc : corrected_pc),
+    .redirect_pc_i(trapped_q ? (resumed_q ? dpc : mtvec) : mret ? mepc : corrected_pc),
     .code_read_o,
     .code_address_o,
     .code_data_i,
     .far_done_i   (executed.kind == KindFarFetch && answered_i),
     .far_fault_i  (response_i.fault),
     .far_data_i   (response_i.data),
+    .halted_i     (debug_o.halted),
+    .inject_i     (debug_i.inject),
+    .injected_i   (debug_i.instruction),
     .valid_o      (fetched),
     .instruction_o(instruction),
     .far_o        (fetches_far),
@@ -154,6 +204,11 @@ module trefoil_core
     .loop_in_flight_i,
     .wait_releases_i     (wait_releases),
     .claimed_o           (claimed),
+    .debug_i             (debug),
+    .halted_i            (debug_o.halted),
+    .code_hit_i          (code_hit),
+    .data_hit_i          (data_hit),
+    .issues_o            (issues),
     .redirect_o          (mispredicted),
     .redirect_pc_o       (corrected_pc),
     .access_valid_o,
@@ -179,9 +234,13 @@ module trefoil_core
     .float_flags_i      (executed_flags),
     .csr_data_i         (csr_data),
     .csr_illegal_i      (csr_illegal),
-    .wake_i             (wake),
+    .wake_i             (wake || debug.halts),
     .interrupt_i        (interrupt_due),
     .interrupt_cause_i  (interrupt_cause),
+    .withdraws_wait_i   (debug.withdraws_wait),
+    .withdraws_call_i   (debug.withdraws_call),
+    .halted_i           (debug_o.halted),
+    .halts_o            (halts),
     .start_valid_o,
     .start_o,
     .wait_o,
@@ -237,7 +296,7 @@ module trefoil_core
     .illegal_o          (csr_illegal),
     .retires_i          (retires),
     .mret_i             (mret),
-    .trap_i             (trap),
+    .trap_i             (machine_trap),
     .trap_is_interrupt_i(trap_is_interrupt),
     .pc_i               (executed.pc[31:2]),
     .mtvec_o            (mtvec),
@@ -248,6 +307,11 @@ module trefoil_core
     .ordered_end_o      (ordered_end),
     .raised_flags_i     (committed_flags | late_flags),
     .frm_o              (frm),
+    .halted_i           (debug_o.halted),
+    .masked_i           (debug.masks_interrupts),
+    .debugger_loaded_i  (debug_i.loaded),
+    .debug_exists_i     (debug_csr_exists),
+    .debug_data_i       (debug_csr_data),
     .time_i,
     .timer_irq_i,
     .external_irq_i,
@@ -272,7 +336,8 @@ module trefoil_core
     .payload_i(executed.pc)
   );
   trefoil_hold_check #(.Width(32)) u_call_is_held (
-    .clk_i, .rst_i, .valid_i(host_call_o.valid), .done_i(host_reply_i.valid),
+    .clk_i, .rst_i, .valid_i(host_call_o.valid || halts),
+    .done_i(host_reply_i.valid && host_call_o.valid || halts),
     .payload_i(host_call_o.pc)
   );
 

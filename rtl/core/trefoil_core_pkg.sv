@@ -154,6 +154,7 @@ package trefoil_core_pkg;
     KindFarFetch,    // no instruction, but the load of one from outside memory
     KindException,   // what execute makes of an instruction that it finds must trap
     KindInterrupt,   // likewise, of one that an interrupt displaces
+    KindHalt,        // likewise, of one before which the core enters debug mode
     KindFloat,       // its result comes in write-back
     KindQuickFloat   // rounds nothing, and is as quick as the ALU
   } kind_e;

@@ -39,6 +39,12 @@ module trefoil_csrs
   input  logic [4:0]  raised_flags_i,    // never in the cycle of an access
   output logic [2:0]  frm_o,
 
+  input  logic        halted_i,          // the counters stand still
+  input  logic        masked_i,          // no interrupt is taken
+  input  logic        debugger_loaded_i,
+  input  logic        debug_exists_i,    // the CSR is one of debug mode's
+  input  word_t       debug_data_i,
+
   input  logic [63:0] time_i,
   input  logic        timer_irq_i,
   input  logic        external_irq_i,
@@ -58,6 +64,7 @@ module trefoil_csrs
   localparam word_t Irqs = 1 << IrqTimer | 1 << IrqExternal | 1 << IrqLoopReady;
   localparam int unsigned MieBit = 3;
   localparam int unsigned MpieBit = 7;
+  localparam int unsigned DebuggerLoadedBit = 2;
   localparam word_t MachineModeMpp = 32'h1800;
 
   logic        enabled_q, was_enabled_q;  // mstatus.MIE and MPIE
@@ -72,7 +79,7 @@ module trefoil_csrs
                32'(loop_ready_i) << IrqLoopReady;
   assign pending           = mip & mie_q;
   assign wake_o            = pending != '0;
-  assign interrupt_o       = wake_o && enabled_q;
+  assign interrupt_o       = wake_o && enabled_q && !masked_i;
   assign interrupt_cause_o = pending[IrqExternal] ? IrqExternal :
                              pending[IrqTimer]    ? IrqTimer : IrqLoopReady;
 
@@ -114,8 +121,9 @@ module trefoil_csrs
         CsrLoopFault:              data_o = loop_fault_i;
         CsrLoopImage:              data_o = loop_image_i;
         CsrMachineId:              data_o = MachineId;
-        CsrLoopAbort, CsrMstatush, CsrMvendorid, CsrMarchid, CsrMimpid, CsrMhartid, CsrMconfigptr: ;
-        default:                   exists = is_event_counter(address_i);
+        CsrLoopAbort:              data_o = 32'(debugger_loaded_i) << DebuggerLoadedBit;
+        CsrMstatush, CsrMvendorid, CsrMarchid, CsrMimpid, CsrMhartid, CsrMconfigptr: ;
+        default:                   {exists, data_o} = {debug_exists_i || is_event_counter(address_i), debug_data_i};
       endcase
     end
   end
@@ -132,8 +140,10 @@ module trefoil_csrs
   endfunction
 
   always_ff @(posedge clk_i) begin
-    mcycle_q   <= mcycle_q + 1'b1;
-    minstret_q <= minstret_q + 64'(retires_i);
+    if (!halted_i) begin
+      mcycle_q   <= mcycle_q + 1'b1;
+      minstret_q <= minstret_q + 64'(retires_i);
+    end
     fflags_q   <= fflags_q | raised_flags_i;
     abort_o    <= 1'b0;
     forget_o   <= 1'b0;

@@ -10,10 +10,15 @@
 //           instruction can still change loop_in_flight_i when one leaves.
 // Order:    an access is ordered if it follows the hint, which no interrupt parts from it, or if it
 //           lies in the ordered code.
+// Debug:    a halt displaces an instruction as an interrupt does. While a trigger watches data, an
+//           access stays a cycle longer, so that no comparison lies on its path to the memories.
+//           The debugger's accesses are ordered, and so is the first after them, which may have been
+//           parted from its hint.
 module trefoil_execute
   import trefoil_pkg::*;
   import trefoil_float_pkg::*;
   import trefoil_core_pkg::*;
+  import trefoil_debug_pkg::*;
 #(
   parameter bit Zfinx = 1'b1
 ) (
@@ -44,6 +49,12 @@ module trefoil_execute
   input  logic         wait_releases_i, // a wait.release ends in commit
   output logic         claimed_o,
 
+  input  debug_control_t debug_i,
+  input  logic         halted_i,
+  input  logic         code_hit_i,      // a trigger's, on the instruction in decode
+  input  logic         data_hit_i,      // on access_o
+  output logic         issues_o,        // an instruction leaves
+
   output logic         redirect_o,
   output logic [31:2]  redirect_pc_o,
   output logic         access_valid_o,
@@ -63,28 +74,52 @@ module trefoil_execute
 
   kind_e      kind;
   logic [2:0] funct3;
-  logic       leaves, write_back_fills;
+  logic       could_leave, leaves, write_back_fills;
+  logic       unwatched_q, triggered_q;
 
   assign write_back_fills = executed_o.is_float || (write_back_i.valid && executed_o.rd != '0);
 
   assign kind           = decoded_q.kind;
   assign funct3         = instruction_q.funct3;
-  assign leaves         = occupied_q && commit_ready_i && !starved_q &&
+  assign could_leave    = occupied_q && commit_ready_i && !starved_q &&
                           !(decoded_q.drains && write_back_fills);
+  assign leaves         = could_leave && !unwatched_q;
+  assign issues_o       = leaves && kind != KindFarFetch;
   assign decode_taken_o = decode_valid_i && (!occupied_q || leaves);
 
-  logic hinted_q, in_ordered_code_q, is_data_access, interrupted;
+  logic hinted_q, in_ordered_code_q, is_data_access, interrupted, halts, breaks;
 
   assign is_data_access = kind inside {KindLoad, KindStore};
-  assign interrupted    = interrupt_i && kind != KindFarFetch && !(hinted_q && is_data_access);
+  assign halts          = (debug_i.halts || triggered_q) && kind != KindFarFetch;
+  assign breaks         = debug_i.halts_at_ebreak && kind == KindEbreak;
+  assign interrupted    = halts || interrupt_i && kind != KindFarFetch && !(hinted_q && is_data_access);
   assign order_o        = kind == KindFence ? OrderFence :
                           is_data_access && (hinted_q || in_ordered_code_q) ? OrderAccess : OrderNone;
 
   always_ff @(posedge clk_i) begin
     if (decode_taken_o) in_ordered_code_q <= decode_is_ordered_i;
     if (leaves && kind != KindFarFetch) hinted_q <= instruction_q == OrderedHint && !interrupted;
+    if (halted_i) hinted_q <= 1'b1;
     if (rst_i) hinted_q <= 1'b0;
   end
+
+  always_ff @(posedge clk_i) begin
+    if (decode_taken_o) begin
+      unwatched_q <= debug_i.watches && decoded_i.kind inside {KindLoad, KindStore};
+      triggered_q <= code_hit_i;
+    end else if (could_leave && unwatched_q) begin
+      unwatched_q <= 1'b0;
+      triggered_q <= triggered_q || data_hit_i;
+    end
+  end
+
+  halt_cause_e halt_cause;
+  logic        is_taken, unused_debug;
+
+  assign halt_cause   = debug_i.has_stepped ? HaltStep : debug_i.halts ? HaltRequest :
+                        triggered_q ? HaltTrigger : HaltEbreak;
+  assign is_taken     = loop_in_flight_i || debug_i.refuses_claims;
+  assign unused_debug = ^{debug_i.withdraws_wait, debug_i.withdraws_call, debug_i.masks_interrupts};
 
   // Arithmetic.
   logic  register_form, condition;
@@ -184,7 +219,7 @@ module trefoil_execute
       KindAuipc:                      result = relative;
       KindJal, KindJalr:              result = following;
       KindLoad, KindStore, KindStart: result = address;
-      KindClaim:                      result = 32'(claimed_o || loop_in_flight_i);
+      KindClaim:                      result = 32'(claimed_o || is_taken);
       default:                        result = is_quick_float ? quick_float.value : rs1_q;
     endcase
   end
@@ -293,8 +328,8 @@ module trefoil_execute
 
   always_ff @(posedge clk_i) begin
     if (leaves && !interrupted) begin
-      if (kind == KindClaim && !loop_in_flight_i) claimed_o <= 1'b1;
-      if (kind == KindRelease)                    claimed_o <= 1'b0;
+      if (kind == KindClaim && !is_taken) claimed_o <= 1'b1;
+      if (kind == KindRelease)            claimed_o <= 1'b0;
     end
     if (rst_i || wait_releases_i) claimed_o <= 1'b0;
   end
@@ -305,14 +340,14 @@ module trefoil_execute
   always_ff @(posedge clk_i) begin
     if (leaves) begin
       executed_o <= '{
-        kind:        interrupted ? KindInterrupt : raises ? KindException : kind,
+        kind:        halts || breaks ? KindHalt : interrupted ? KindInterrupt : raises ? KindException : kind,
         is_quick:    proceeds && retires_at_once(kind),
         is_access:   access_valid_o,
         uses_unit:   unit_starts,
         is_float:    float_starts,
         unit:        decoded_q.unit,
         rd:          decoded_q.rd,
-        cause:       interrupted ? 5'(interrupt_cause_i) : 5'(cause),
+        cause:       halts || breaks ? 5'(halt_cause) : interrupted ? 5'(interrupt_cause_i) : 5'(cause),
         flags:       quick_float.flags,
         pc:          pc_q,
         instruction: instruction_q,

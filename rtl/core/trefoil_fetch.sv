@@ -4,6 +4,7 @@
 //           redirects, and the new instruction is in decode in the next cycle.
 // Outside:  for a word of outside memory, it first puts a load into decode, with far_o. The word comes
 //           back from commit, so such an instruction takes four cycles or more.
+// Debug:    while the core is halted, decode gets only what the debug module injects.
 // Timing:   code_data_i is the word at the address of the last cycle with code_read_o.
 // Reset:    synchronous; the first instruction is the first word of the code memory.
 module trefoil_fetch
@@ -28,6 +29,10 @@ module trefoil_fetch
   input  logic         far_fault_i,
   input  word_t        far_data_i,
 
+  input  logic         halted_i,
+  input  logic         inject_i,
+  input  word_t        injected_i,
+
   output logic         valid_o,
   output word_t        pc_o,
   output instruction_t instruction_o,
@@ -42,9 +47,10 @@ module trefoil_fetch
   word_t far_word_q;
 
   assign is_far        = HasOutside && pc_q[31:28] == trefoil_memory_pkg::RegionOutside;
-  assign far_o         = is_far && !far_come_q;
-  assign valid_o       = started_q && !(far_o && far_asked_q);
-  assign instruction_o = !is_far ? code_data_i : far_come_q ? far_word_q : LoadOfNothing;
+  assign far_o         = is_far && !far_come_q && !halted_i;
+  assign valid_o       = halted_i ? inject_i : started_q && !(far_o && far_asked_q);
+  assign instruction_o = !is_far && !halted_i ? code_data_i :
+                         halted_i ? injected_i : far_come_q ? far_word_q : LoadOfNothing;
 
   always_ff @(posedge clk_i) begin
     if (advance_i) far_asked_q <= 1'b1;
@@ -76,8 +82,8 @@ module trefoil_fetch
   end
 
   assign pc_o    = {pc_q, 2'b00};
-  assign fault_o = is_far ? far_come_q && far_fault_q :
-                   pc_q[31:20] != CodeBase[31:20] || 32'(pc_q[19:10]) >= CodeKib;
+  assign fault_o = !halted_i && (is_far ? far_come_q && far_fault_q :
+                                 pc_q[31:20] != CodeBase[31:20] || 32'(pc_q[19:10]) >= CodeKib);
 
 `ifdef TREFOIL_ASSERT
   logic        redirected_q;
@@ -86,7 +92,9 @@ module trefoil_fetch
   always_ff @(posedge clk_i) begin
     redirected_q  <= !rst_i && redirect_i;
     redirect_pc_q <= redirect_pc_i;
-    if (!rst_i && redirected_q) a_redirect_takes_a_cycle: assert (valid_o && pc_q == redirect_pc_q);
+    if (!rst_i && redirected_q) begin
+      a_redirect_takes_a_cycle: assert ((valid_o || halted_i) && pc_q == redirect_pc_q);
+    end
   end
 `endif
 endmodule

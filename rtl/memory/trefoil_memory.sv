@@ -220,7 +220,7 @@ module trefoil_memory
     .ordered_store_o(ordered_store), .cached_o(core_cached), .cached_write_o(core_cached_write),
     .cached_address_o(core_cached_address), .hits_i(core_hits), .cache_faults_i(core_faults),
     .granted_o(core_granted), .flush_o(core_flushes), .flushed_i(flushed),
-    .has_refusal_i(CacheKib != 0 && refusal_q.valid), .device_signals_i,
+    .has_refusal_i(CacheKib != 0 && refusal_q.valid && !cache_i.defers_refusal), .device_signals_i,
     .direct_valid_o(direct_valid), .direct_access_o(direct_access), .direct_ready_i(direct_ready),
     .row_valid_o(core_row_valid), .row_access_o(row_access[CoreRow]),
     .row_ready_i(row_ready[CoreRow]), .row_data_i(row_data_o), .parked_o(parked),

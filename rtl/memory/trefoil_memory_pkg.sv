@@ -145,6 +145,7 @@ package trefoil_memory_pkg;
     logic on;
     logic stale;  // for a cycle: write it back and empty it
     logic flush;  // and keep it so
+    logic defers_refusal;  // the core's accesses are a debugger's, so keep it for the program
   } cache_orders_t;
 
   typedef struct packed {

@@ -4,8 +4,6 @@
 // Reset:  synchronous; hold it for one cycle or more. The memories keep their contents.
 module trefoil
   import trefoil_pkg::*;
-  import trefoil_memory_pkg::*;
-  import trefoil_soc_pkg::*;
 #(
   parameter int unsigned Rows        = 4,              // 2 to 6
   parameter int unsigned Columns     = 4,              // 2 to 6
@@ -93,123 +91,16 @@ module trefoil
   output host_call_t  host_call_o,
   input  host_reply_t host_reply_i     // heard in the first cycle in which both are valid
 );
-  localparam machine_t Machine = machine_of(
-      Rows, Columns, Reach, Multipliers, Contexts, BankKib, CodeKib, OutsideMib, Omitted, Zfinx,
-      Floats, FloatDividers,
-      DotCells, SaturateCells, SadCells, PackedCells, ShuffleCells, UnalignedCells, CacheKib);
+  logic unused_tdo, unused_scan_bit;
 
-  localparam logic [1:0] IncrementingBurst = 2'b01;
-  localparam logic [2:0] PlainDataAccess = 3'b000;
-
-  logic         host_valid, host_done, host_error;
-  host_access_t host_access;
-  word_t        host_data;
-  logic         bus_valid, bus_done, bus_error;
-  bus_access_t  bus_access;
-  word_t        bus_data;
-  burst_request_t dma_request;
-  burst_answer_t  dma_answer;
-  logic         dma_read_ready;
-  trace_t       unused_trace;  // but by a simulator
-
-  // Strobes say all that an address's low bits could, and a response's low bit tells no more of
-  // whether it failed.
-  logic unused_bits;
-  assign unused_bits = ^{
-    s_axi_awaddr_i[1:0], s_axi_araddr_i[1:0], m_axi_bresp_i[0], m_axi_rresp_i[0]
-  };
-
-  assign m_axi_awburst_o = IncrementingBurst;
-  assign m_axi_arburst_o = IncrementingBurst;
-  assign m_axi_awprot_o  = PlainDataAccess;
-  assign m_axi_arprot_o  = PlainDataAccess;
-
-  trefoil_axi_subordinate u_subordinate (
-    .clk_i,
-    .rst_i,
-    .awvalid_i(s_axi_awvalid_i),
-    .awready_o(s_axi_awready_o),
-    .awaddr_i (s_axi_awaddr_i[21:2]),
-    .wvalid_i (s_axi_wvalid_i),
-    .wready_o (s_axi_wready_o),
-    .wdata_i  (s_axi_wdata_i),
-    .wstrb_i  (s_axi_wstrb_i),
-    .bvalid_o (s_axi_bvalid_o),
-    .bready_i (s_axi_bready_i),
-    .bresp_o  (s_axi_bresp_o),
-    .arvalid_i(s_axi_arvalid_i),
-    .arready_o(s_axi_arready_o),
-    .araddr_i (s_axi_araddr_i[21:2]),
-    .rvalid_o (s_axi_rvalid_o),
-    .rready_i (s_axi_rready_i),
-    .rdata_o  (s_axi_rdata_o),
-    .rresp_o  (s_axi_rresp_o),
-    .valid_o  (host_valid),
-    .access_o (host_access),
-    .done_i   (host_done),
-    .error_i  (host_error),
-    .data_i   (host_data)
-  );
-
-  trefoil_soc #(.Machine(Machine)) u_soc (
-    .clk_i,
-    .rst_i,
-    .boot_i,
-    .abort_i,
-    .irq_i,
-    .irq_o,
-    .host_valid_i    (host_valid),
-    .host_access_i   (host_access),
-    .host_done_o     (host_done),
-    .host_error_o    (host_error),
-    .host_data_o     (host_data),
-    .bus_valid_o     (bus_valid),
-    .bus_access_o    (bus_access),
-    .bus_done_i      (bus_done),
-    .bus_error_i     (bus_error),
-    .bus_data_i      (bus_data),
-    .dma_o           (dma_request),
-    .dma_i           (dma_answer),
-    .dma_read_ready_o(dma_read_ready),
-    .retirement_o,
-    .host_call_o,
-    .host_reply_i,
-    .trace_o         (unused_trace)
-  );
-
-  trefoil_axi_manager u_manager (
-    .clk_i,
-    .rst_i,
-    .single_valid_i  (bus_valid),
-    .single_i        (bus_access),
-    .single_done_o   (bus_done),
-    .single_error_o  (bus_error),
-    .single_data_o   (bus_data),
-    .dma_i           (dma_request),
-    .dma_o           (dma_answer),
-    .dma_read_ready_i(dma_read_ready),
-    .awvalid_o       (m_axi_awvalid_o),
-    .awready_i       (m_axi_awready_i),
-    .awaddr_o        (m_axi_awaddr_o),
-    .awlen_o         (m_axi_awlen_o),
-    .awsize_o        (m_axi_awsize_o),
-    .wvalid_o        (m_axi_wvalid_o),
-    .wready_i        (m_axi_wready_i),
-    .wdata_o         (m_axi_wdata_o),
-    .wstrb_o         (m_axi_wstrb_o),
-    .wlast_o         (m_axi_wlast_o),
-    .bvalid_i        (m_axi_bvalid_i),
-    .bready_o        (m_axi_bready_o),
-    .berror_i        (m_axi_bresp_i[1]),
-    .arvalid_o       (m_axi_arvalid_o),
-    .arready_i       (m_axi_arready_i),
-    .araddr_o        (m_axi_araddr_o),
-    .arlen_o         (m_axi_arlen_o),
-    .arsize_o        (m_axi_arsize_o),
-    .rvalid_i        (m_axi_rvalid_i),
-    .rready_o        (m_axi_rready_o),
-    .rdata_i         (m_axi_rdata_i),
-    .rerror_i        (m_axi_rresp_i[1]),
-    .rlast_i         (m_axi_rlast_i)
+  trefoil_jtag #(
+    .Rows(Rows), .Columns(Columns), .Reach(Reach), .Multipliers(Multipliers), .Contexts(Contexts),
+    .BankKib(BankKib), .CodeKib(CodeKib), .OutsideMib(OutsideMib), .Omitted(Omitted), .Zfinx(Zfinx),
+    .Floats(Floats), .FloatDividers(FloatDividers), .DotCells(DotCells),
+    .SaturateCells(SaturateCells), .SadCells(SadCells), .PackedCells(PackedCells),
+    .ShuffleCells(ShuffleCells), .UnalignedCells(UnalignedCells), .CacheKib(CacheKib), .Debug(1'b0)
+  ) u_block (
+    .tck_i(1'b0), .tms_i(1'b0), .tdi_i(1'b0), .tdo_o(unused_tdo), .scan_i('0),
+    .scan_bit_o(unused_scan_bit), .*
   );
 endmodule

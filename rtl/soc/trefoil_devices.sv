@@ -15,6 +15,7 @@ module trefoil_devices
   input  logic             rst_i,
   input  logic             restart_i,
   input  logic             running_i,
+  input  logic             halted_i,
 
   input  logic             valid_i,
   input  logic             write_i,
@@ -57,6 +58,7 @@ module trefoil_devices
   trefoil_timer u_timer (
     .clk_i,
     .rst_i   (reset),
+    .halted_i,
     .access_i(access_to(DeviceTimer)),
     .reply_o (timer_reply),
     .time_o,

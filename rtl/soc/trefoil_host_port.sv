@@ -26,6 +26,8 @@ module trefoil_host_port
 
   output logic             running_o,
   output logic             restart_o,   // for the one cycle before running_o rises
+  input  logic             stop_i,      // a debugger's commands, as levels
+  input  logic             start_i,
   input  logic             at_rest_i,   // nothing that the core set going is under way
   input  word_t            refused_i,   // the latest store that the bus refused after it had retired
 
@@ -106,13 +108,14 @@ module trefoil_host_port
 
   always_ff @(posedge clk_i) begin
     done_o    <= !rst_i && fresh && (!in_sram || row_ready_i);
-    restart_o <= !rst_i && commands && access_i.data[0];
+    restart_o <= !rst_i && !restart_o && (commands && access_i.data[0] || start_i && stopped);
     if (fresh) {error_o, register_q} <= reply;
 
     if (rst_i)         probe_q <= 1'b0;
     else if (commands) probe_q <= access_i.data[1] && !access_i.data[0];
 
     if (rst_i)          running_o <= boot_i;
+    else if (stop_i)    running_o <= 1'b0;
     else if (restart_o) running_o <= 1'b1;
     else if (commands)  running_o <= 1'b0;
   end

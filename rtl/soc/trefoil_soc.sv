@@ -13,8 +13,10 @@ module trefoil_soc
   import trefoil_memory_pkg::*;
   import trefoil_array_pkg::loop_trace_t;
   import trefoil_soc_pkg::*;
+  import trefoil_debug_pkg::*;
 #(
-  parameter machine_t Machine = DefaultMachine
+  parameter machine_t Machine = DefaultMachine,
+  parameter bit       Debug   = 1'b0  // has the debug module
 ) (
   input  logic         clk_i,
   input  logic         rst_i,
@@ -38,6 +40,9 @@ module trefoil_soc
   output burst_request_t dma_o,
   input  burst_answer_t  dma_i,
   output logic         dma_read_ready_o,
+
+  input  scan_t        scan_i,      // from a JTAG TAP
+  output logic         scan_bit_o,
 
   output retirement_t  retirement_o,
   output host_call_t   host_call_o,
@@ -114,7 +119,53 @@ module trefoil_soc
     unanswered_q <= !rst_i && (access_valid || (unanswered_q && !answered));
   end
 
+  debug_request_t debug_request;
+  debug_state_t   debug;
+  code_access_t   debug_code, host_code;
+  logic           debug_stops, debug_starts;
+
+  assign host_code = '{
+    valid:   host_code_valid,
+    write:   host_access_i.write ? host_access_i.bytes : '0,
+    address: host_access_i.address[19:2],
+    data:    host_access_i.data
+  };
+
+  if (Debug) begin : g_debug
+    dmi_request_t request;
+    logic         done;
+    word_t        data;
+
+    trefoil_debug_transport u_transport (
+      .clk_i, .rst_i, .scan_i, .scan_bit_o, .request_o(request), .done_i(done), .data_i(data)
+    );
+
+    trefoil_debug_module #(.CodeKib(Machine.code_kib)) u_module (
+      .clk_i,
+      .rst_i,
+      .request_i         (request),
+      .done_o            (done),
+      .data_o            (data),
+      .running_i         (running),
+      .stop_o            (debug_stops),
+      .start_o           (debug_starts),
+      .core_o            (debug_request),
+      .core_i            (debug),
+      .retires_i         (retirement_o.valid && !retirement_o.trap),
+      .traps_i           (retirement_o.valid && retirement_o.trap),
+      .operand_i         (retirement_o.address),
+      .code_o            (debug_code),
+      .code_data_i       (code_data),
+      .host_writes_code_i(host_code_valid && host_access_i.write)
+    );
+  end else begin : g_no_debug
+    logic unused;
+    assign unused = ^{scan_i, debug.on_request};
+    assign {scan_bit_o, debug_request, debug_code, debug_stops, debug_starts} = '0;
+  end
+
   trefoil_core #(
+    .Debug    (Debug),
     .CodeKib  (Machine.code_kib),
     .MachineId(MachineId),
     .Zfinx    (Machine.zfinx),
@@ -155,6 +206,8 @@ module trefoil_soc
     .time_i          (mtime),
     .timer_irq_i     (timer_irq),
     .external_irq_i  (irq_q || core_has_mail),
+    .debug_i         (debug_request),
+    .debug_o         (debug),
     .retirement_o,
     .host_call_o,
     .host_reply_i
@@ -162,13 +215,10 @@ module trefoil_soc
 
   trefoil_code_memory #(.CodeKib(Machine.code_kib)) u_code (
     .clk_i,
-    .running_i      (running),
+    .fetches_i      (running && !debug.halted),
     .fetch_i        (fetch),
     .fetch_address_i(fetch_address),
-    .host_valid_i   (host_code_valid),
-    .host_write_i   (host_access_i.write ? host_access_i.bytes : '0),
-    .host_address_i (host_access_i.address[19:2]),
-    .host_data_i    (host_access_i.data),
+    .other_i        (Debug && running ? debug_code : host_code),
     .data_o         (code_data)
   );
 
@@ -259,7 +309,8 @@ module trefoil_soc
     .core_done_o      (answered),
     .core_response_o  (response),
     .core_refused_o   (core_refused),
-    .cache_i          (cache_orders_t'{on: cache_on, stale: is_stale, flush: core_flushes || has_stopped}),
+    .cache_i          (cache_orders_t'{on: cache_on, stale: is_stale, flush: core_flushes || has_stopped,
+                                       defers_refusal: debug.halted}),
     .cache_o          (cache),
     .burst_o          (bursts[1]),
     .burst_i          (burst_answers[1]),
@@ -293,6 +344,7 @@ module trefoil_soc
     .rst_i,
     .restart_i      (restart),
     .running_i      (running),
+    .halted_i       (debug.halted),
     .valid_i        (device_valid),
     .write_i        (device_access.write),
     .address_i      (device_access.address[27:2]),
@@ -333,7 +385,7 @@ module trefoil_soc
     .irq_i          (irq_q),
     .dma_writes_i   (dma_writes),
     .aborted_i      (draining_q && lanes_idle),
-    .lease_ends_i   (mtime[LeaseBits-1:0] == '0),
+    .lease_ends_i   (mtime[LeaseBits-1:0] == '0 && !debug.halted),
     .stale_o        (is_stale)
   );
 
@@ -358,6 +410,8 @@ module trefoil_soc
     .feature_i   (feature),
     .running_o   (running),
     .restart_o   (restart),
+    .stop_i      (debug_stops),
+    .start_i     (debug_starts),
     .at_rest_i   (has_stopped && !dma_busy && cache.flushed),
     .refused_i   (cache.refused),
     .reads_sram_o(host_reads),
@@ -380,6 +434,11 @@ module trefoil_soc
   assign trace_o.core_waits = start_valid || loop_wait;
   assign trace_o.aborts     = abort;
   assign trace_o.dma_busy   = dma_busy;
+  assign trace_o.running    = running;
+  assign trace_o.restarts   = restart;
+  assign trace_o.halted     = debug.halted;
+  assign trace_o.resumes    = debug_request.resume;
+  assign trace_o.debugger_loaded = debug_request.loaded;
   assign trace_o.cache_missed = cache.missed;
 
   for (genvar lane = 0; lane < NumLanes; lane++) begin : g_trace

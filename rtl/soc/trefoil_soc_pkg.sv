@@ -34,6 +34,11 @@ package trefoil_soc_pkg;
     logic                              aborts;
     logic                              dma_busy;
     logic                              cache_missed;
+    logic                              running;     // the host has not stopped the core
+    logic                              restarts;
+    logic                              halted;      // in debug mode
+    logic                              resumes;
+    logic                              debugger_loaded;
     crf_write_t                        put;
     logic [NumLanes-1:0]               lanes;       // that make an access
     trefoil_memory_pkg::memory_trace_t memory;

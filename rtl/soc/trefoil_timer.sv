@@ -1,4 +1,4 @@
-// mtime, which counts cycles, and mtimecmp.
+// mtime, which counts the cycles in which no debugger has the core halted, and mtimecmp.
 //
 // Timing: irq_o says whether mtime had reached mtimecmp in the cycle before.
 // Reset:  synchronous; mtime is zero and mtimecmp all ones.
@@ -7,6 +7,7 @@ module trefoil_timer
 (
   input  logic             clk_i,
   input  logic             rst_i,
+  input  logic             halted_i,
   input  register_access_t access_i,
   output register_reply_t  reply_o,
   output logic [63:0]      time_o,
@@ -26,8 +27,8 @@ module trefoil_timer
   end
 
   always_ff @(posedge clk_i) begin
-    time_o <= time_o + 1'b1;
-    irq_o  <= time_o >= compare_q;
+    if (!halted_i) time_o <= time_o + 1'b1;
+    irq_o <= time_o >= compare_q;
     if (access_i.valid && access_i.write) begin
       unique case (access_i.index)
         TimerTime:        time_o <= {time_o[63:32], access_i.data};

@@ -18,7 +18,7 @@ copy "$prefix/lib" "$build/lib/trefoil"
 # For programs that are debugged on the host.
 copy "$prefix/include" sw/runtime/include/trefoil.h sw/runtime/include/trefoil
 copy "$prefix/share/trefoil" --parents fusesoc.core rtl tb/fusesoc scripts/synth/fusesoc.tcl \
-  sw/arch/address_map.h sw/arch/feature_format.h sw/arch/ops.h sw/host sw/examples
+  sw/arch/address_map.h sw/arch/feature_format.h sw/arch/ops.h sw/host sw/openocd sw/examples
 copy "$prefix/share/doc/trefoil" README.md CHANGELOG.md docs
 mkdir -p "$prefix/share/man/man1"
 scripts/install/manual.sh "$build/bin/trefoil" >"$prefix/share/man/man1/trefoil.1"

@@ -61,6 +61,11 @@ $(eval $(call test_design,boot_bench,$(BOOT_BENCH_SOURCES),,tb/rtl/boards tb/fuz
 
 TEST_NEEDS += $(if $(call only_covers,tb/sw/compiler/staging),$(LESSER)/uncached)
 
+ECP5_BENCH_SOURCES := tb/rtl/debug/ecp5_bench.vlt rtl/trefoil_pkg.sv rtl/debug/trefoil_debug_pkg.sv \
+  rtl/debug/trefoil_debug_transport.sv rtl/boards/trefoil_ecp5_tap.sv tb/rtl/debug/ecp5_bench.sv
+
+$(eval $(call test_design,ecp5_bench,$(ECP5_BENCH_SOURCES),,tb/rtl/debug))
+
 # The `trefoil` command once more, on RTL with mistakes in its source. Its runs are short, so it is
 # not optimised. Its adapter comes before the archives, and so takes the place of the real one.
 FAULTY     := $(BUILD)/obj/faulty

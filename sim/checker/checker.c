@@ -2,6 +2,7 @@
 #include "arch/isa.h"
 #include "arch/riscv.h"
 #include "sim/checker/array_check.h"
+#include "sim/checker/debug_check.h"
 #include "sim/loop_check/loop_check.h"
 #include "sim/model/csr.h"
 #include "sim/model/trap.h"
@@ -228,7 +229,12 @@ static void abort_loop(Checker *checker) {
 void checker_compare(Checker *checker) {
   const Rtl *rtl = checker->rtl;
   if (rtl->probe->flags & PROBE_STEP) compare_step(checker);
-  if (rtl->retirement->flags & RETIREMENT_VALID) compare_retirement(checker, rtl->retirement);
+  if (rtl_retires_for_program(rtl))
+    compare_retirement(checker, rtl->retirement);
+  else if (rtl->retirement->flags & RETIREMENT_VALID)
+    debug_check_retirement(checker, rtl->retirement);
+  if (rtl->probe->flags & PROBE_RESUMES) debug_check_resume(checker);
+  if (rtl->probe->flags & PROBE_RESTARTS) debug_check_restart(checker);
   if (rtl->probe->flags & PROBE_ABORT) abort_loop(checker);
 }
 

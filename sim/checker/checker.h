@@ -16,7 +16,8 @@ typedef struct {
   bool was_aborted;
 } Checker;
 
-// After each tick in which the RTL retired or trapped, stepped its array, or aborted.
+// After each tick in which the RTL retired or trapped, or its probe shows one of these.
+enum { CHECKER_EVENTS = PROBE_STEP | PROBE_ABORT | PROBE_RESUMES | PROBE_RESTARTS };
 void checker_compare(Checker *checker);
 
 // When the RTL's core asks for the host. Returns false if the ebreak is a mere breakpoint.

@@ -96,7 +96,8 @@ CommandResult accelerator_wait(Accelerator *accelerator) {
 }
 
 bool accelerator_claim(Accelerator *accelerator) {
-  if (accelerator->is_claimed || accelerator->state != LOOP_IDLE) return true;
+  if (accelerator->is_claimed || accelerator->refuses_claims || accelerator->state != LOOP_IDLE)
+    return true;
   accelerator->is_claimed = true;
   return false;
 }

@@ -30,6 +30,7 @@ typedef struct {
   Races races;
   LoopState state;
   bool is_claimed;
+  bool refuses_claims;         // at a debugger's wish
   uint32_t image, fault_place; // CSR_LOOP_IMAGE and CSR_LOOP_FAULT
   uint32_t original;           // of that image, by which reports know the loop
   uint32_t cache, cache_bytes; // where the program keeps copies of images, if anywhere

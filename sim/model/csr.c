@@ -50,8 +50,7 @@ uint32_t csr_pending_interrupts(const Model *model) {
 
 static bool is_always_zero(unsigned number) {
   unsigned counter = number & ~(unsigned)CSR_HIGH_HALF;
-  return number == CSR_MSTATUSH || number == CSR_LOOP_ABORT ||
-         (number >= CSR_MHPMEVENT3 && number <= CSR_MHPMEVENT31) ||
+  return number == CSR_MSTATUSH || (number >= CSR_MHPMEVENT3 && number <= CSR_MHPMEVENT31) ||
          (counter >= CSR_MHPMCOUNTER3 && counter <= CSR_MHPMCOUNTER31) ||
          (number >= CSR_MVENDORID && number <= CSR_MCONFIGPTR);
 }
@@ -107,6 +106,7 @@ bool csr_read(Model *model, unsigned number, uint32_t *value) {
   case CSR_LOOP_STATUS:
     *value = observe_loop(model, accelerator_status(&model->accelerator));
     break;
+  case CSR_LOOP_ABORT: *value = model->loaded_by_debugger ? DEBUGGER_LOADED : 0; break;
   case CSR_LOOP_FAULT: *value = model->accelerator.fault_place; break;
   case CSR_LOOP_IMAGE: *value = model->accelerator.image; break;
   case CSR_MACHINE_ID: *value = machine_id(&model->machine); break;

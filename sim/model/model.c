@@ -31,5 +31,6 @@ void model_reset(Model *model) {
   memset(model->memory.switches, UINT8_MAX, sizeof model->memory.switches);
   accelerator_abort(&model->accelerator);
   accelerator_release(&model->accelerator);
+  model->accelerator.refuses_claims = false;
   accelerator_flush(&model->accelerator);
 }

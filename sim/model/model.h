@@ -47,6 +47,7 @@ typedef struct {
   uint64_t timer_offset, timer_compare;
   Dma dma;
   bool mail_is_unread;
+  bool loaded_by_debugger;
 } Model;
 
 // The machine after reset, with zeroed memories and registers.

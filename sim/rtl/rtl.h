@@ -27,12 +27,17 @@ typedef struct {
 } AxiResponse;
 
 typedef struct {
+  uint32_t tck, tms, tdi;
+} JtagPins;
+
+typedef struct {
   uint32_t rst, boot, abort, irq;
   struct {
     uint32_t valid, handled, result;
   } host_reply;
   AxiLiteRequest s_axi;
   AxiResponse m_axi;
+  JtagPins jtag;
 } RtlInputs;
 
 typedef struct {
@@ -42,6 +47,7 @@ typedef struct {
   } host_call;
   AxiLiteResponse s_axi;
   AxiRequest m_axi;
+  uint32_t tdo;
 } RtlOutputs;
 
 enum {
@@ -50,6 +56,8 @@ enum {
   RETIREMENT_INTERRUPT = 4,
   RETIREMENT_LOAD = 8,
   RETIREMENT_STORE = 16,
+  RETIREMENT_HALT = 32,
+  RETIREMENT_INJECTED = 64,
 };
 
 // As retirement_t.
@@ -68,6 +76,11 @@ enum {
   PROBE_ABORT = 64,
   PROBE_DMA_BUSY = 128,
   PROBE_CACHE_MISS = 256, // an access has begun a fill
+  PROBE_RUNNING = 1 << 9, // the core was not stopped by the host, or by a debugger's reset
+  PROBE_RESTARTS = 1 << 10,
+  PROBE_HALTED = 1 << 11, // in debug mode
+  PROBE_RESUMES = 1 << 12,
+  PROBE_DEBUGGER_LOADED = 1 << 13,
 };
 
 // What the accelerator did in the cycle before.
@@ -105,6 +118,12 @@ void rtl_open(Rtl *rtl, unsigned seed);
 void rtl_close(Rtl *rtl);
 
 void rtl_tick(Rtl *rtl);
+
+// Whether there is a retirement record, and it is not a debugger's doing.
+static inline bool rtl_retires_for_program(const Rtl *rtl) {
+  return (rtl->retirement->flags & (RETIREMENT_VALID | RETIREMENT_HALT | RETIREMENT_INJECTED)) ==
+         RETIREMENT_VALID;
+}
 
 // Takes two ticks, and leaves the design in its first cycle after a reset of one.
 void rtl_reset(Rtl *rtl, bool boot);

@@ -29,10 +29,11 @@ module trefoil_bench
 ) (
   input logic clk_i
 );
-  word_t       inputs[25], outputs[31], probe[12], lanes[3*NumLanes];
+  word_t       inputs[28], outputs[32], probe[12], lanes[3*NumLanes];
   retirement_t retirement_o;
 
   logic        rst_i, boot_i, abort_i, irq_i, irq_o;
+  logic        tck_i, tms_i, tdi_i, tdo_o, unused_scan_bit;
   host_call_t  host_call_o;
   host_reply_t host_reply_i;
 
@@ -52,14 +53,14 @@ module trefoil_bench
   logic [2:0]  m_axi_awsize_o, m_axi_arsize_o, m_axi_awprot_o, m_axi_arprot_o;
   logic [1:0]  m_axi_awburst_o, m_axi_arburst_o, m_axi_bresp_i, m_axi_rresp_i;
 
-  trefoil #(
+  trefoil_jtag #(
     .Rows(Rows), .Columns(Columns), .Reach(Reach), .Multipliers(Multipliers), .Contexts(Contexts),
     .BankKib(BankKib), .CodeKib(CodeKib), .OutsideMib(OutsideMib), .CacheKib(CacheKib),
     .Omitted(Omitted),
     .Zfinx(Zfinx), .Floats(Floats), .FloatDividers(FloatDividers),
     .DotCells(DotCells), .SaturateCells(SaturateCells), .SadCells(SadCells),
     .PackedCells(PackedCells), .ShuffleCells(ShuffleCells), .UnalignedCells(UnalignedCells)
-  ) u_trefoil (.*);
+  ) u_trefoil (.scan_i('0), .scan_bit_o(unused_scan_bit), .*);
 
   // The top level has no port for it.
   trefoil_probe u_probe (
@@ -94,6 +95,10 @@ module trefoil_bench
     m_axi_rdata_i   <= inputs[22];
     m_axi_rresp_i   <= 2'(inputs[23]);
     m_axi_rlast_i   <= 1'(inputs[24]);
+
+    tck_i           <= 1'(inputs[25]);
+    tms_i           <= 1'(inputs[26]);
+    tdi_i           <= 1'(inputs[27]);
   end
 
   assign outputs = '{
@@ -108,6 +113,8 @@ module trefoil_bench
     32'(m_axi_awburst_o), 32'(m_axi_awprot_o),
     32'(m_axi_wvalid_o), m_axi_wdata_o, 32'(m_axi_wstrb_o), 32'(m_axi_wlast_o), 32'(m_axi_bready_o),
     32'(m_axi_arvalid_o), m_axi_araddr_o, 32'(m_axi_arlen_o), 32'(m_axi_arsize_o),
-    32'(m_axi_arburst_o), 32'(m_axi_arprot_o), 32'(m_axi_rready_o)
+    32'(m_axi_arburst_o), 32'(m_axi_arprot_o), 32'(m_axi_rready_o),
+
+    32'(tdo_o)
   };
 endmodule

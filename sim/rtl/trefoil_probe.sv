@@ -14,6 +14,11 @@ module trefoil_probe
   always_ff @(posedge clk_i) begin
     words_o[0] <= 32'(trace_i.loop.activity);
     words_o[1] <= 32'({
+      trace_i.debugger_loaded,
+      trace_i.resumes,
+      trace_i.halted,
+      trace_i.restarts,
+      trace_i.running,
       trace_i.cache_missed,
       trace_i.dma_busy,
       trace_i.aborts,

@@ -15,7 +15,7 @@ void rtl_run_open(RtlRun *on_rtl, Run *run, unsigned seed) {
   rtl_reset(&on_rtl->rtl, false); // the state at power-up may yet write to the memories
   memories_open(&on_rtl->memories, run, &on_rtl->rtl);
   outside_memory_reset(&on_rtl->memories.outside, &on_rtl->rtl.in->m_axi);
-  rtl_reset(&on_rtl->rtl, true);
+  rtl_reset(&on_rtl->rtl, !run->debugger);
 }
 
 void rtl_run_close(RtlRun *on_rtl) {
@@ -125,23 +125,35 @@ static void run_cycle(RtlRun *on_rtl) {
   }
   rtl_tick(rtl);
 
-  bool retired = rtl->retirement->flags & RETIREMENT_VALID;
+  bool retired = rtl_retires_for_program(rtl);
   if (rtl->probe->activity != ACTIVITY_IDLE) count_accelerator(on_rtl, retired);
   on_rtl->run->counters.cycles++;
   if (retired) count_instruction(on_rtl, rtl->retirement->pc);
-  if (retired || rtl->probe->flags & (PROBE_STEP | PROBE_ABORT)) checker_compare(&on_rtl->checker);
+  if (rtl->retirement->flags & RETIREMENT_VALID || rtl->probe->flags & CHECKER_EVENTS)
+    checker_compare(&on_rtl->checker);
   if (rtl->out->host_call.valid && on_rtl->run->state == RUN_GOING) answer_host(on_rtl);
 }
 
 static void check_progress(RtlRun *on_rtl) {
   Run *run = on_rtl->run;
   uint64_t cycles = run->counters.cycles;
-  if (model_next_instruction(run->model) == INSTRUCTION_WFI) {
+  if (run->debugger && !rtl_run_is_executing(on_rtl)) {
+    on_rtl->retired_cycle = on_rtl->moved_cycle = cycles;
+  } else if (model_next_instruction(run->model) == INSTRUCTION_WFI) {
     if (cycles - on_rtl->retired_cycle > SLEEP_CYCLES) run_check_sleep(run);
   } else if (cycles - on_rtl->moved_cycle > HANG_CYCLES) {
     run_end(run, RUN_MISMATCH, "the RTL has done nothing since cycle %llu%s",
             (unsigned long long)on_rtl->moved_cycle, fault_place_on_core(run, run->model->pc));
   }
+}
+
+bool rtl_run_is_executing(const RtlRun *on_rtl) {
+  return (on_rtl->rtl.probe->flags & (PROBE_RUNNING | PROBE_HALTED)) == PROBE_RUNNING;
+}
+
+void rtl_run_cycles(RtlRun *on_rtl, unsigned count) {
+  while (count-- > 0) run_cycle(on_rtl);
+  if (!rtl_run_is_executing(on_rtl)) check_progress(on_rtl);
 }
 
 void run_on_rtl(RtlRun *on_rtl, uint64_t until) {

@@ -31,5 +31,11 @@ void rtl_run_close(RtlRun *on_rtl);
 // the interrupt, the abort and the subordinate port.
 void run_on_rtl(RtlRun *on_rtl, uint64_t until);
 
+// For a debugger, which needs the clock even when the run has ended.
+void rtl_run_cycles(RtlRun *on_rtl, unsigned count);
+
+// Whether the core is neither stopped nor halted.
+bool rtl_run_is_executing(const RtlRun *on_rtl);
+
 // Resets RTL and model in mid-run. The model takes over what the RTL's memories then hold.
 void rtl_run_reset(RtlRun *on_rtl);

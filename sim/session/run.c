@@ -125,6 +125,8 @@ uint32_t run_host_call(Run *run) {
 
 void run_check_trap(Run *run) {
   const Csrs *csrs = &run->model->csrs;
+  if (run->debugger == DEBUGGER_OPENOCD) return;
+  if (run->debugger && run->default_handler && csrs->mtvec == run->default_handler) return;
   // A handler that cannot be fetched, or whose first instruction traps, would trap for ever.
   bool has_handler = model_code_at(run->model, csrs->mtvec) &&
                      csrs->mtvec != run->default_handler &&
@@ -136,7 +138,7 @@ void run_check_sleep(Run *run) {
   const Model *model = run->model;
   bool timer = model->csrs.mie >> IRQ_TIMER & 1 && model->timer_compare != UINT64_MAX;
   bool loop = model->csrs.mie >> IRQ_LOOP_READY & 1 && model->accelerator.state != LOOP_IDLE;
-  if (timer || loop) return;
+  if (timer || loop || run->debugger == DEBUGGER_OPENOCD) return;
   run_end(run, RUN_FAULT, "the core sleeps (wfi), and no interrupt can wake it%s",
           fault_place_on_core(run, model->pc));
 }

@@ -9,6 +9,10 @@
 
 typedef enum { RUN_GOING, RUN_EXITED, RUN_FAULT, RUN_MISMATCH, RUN_INTERRUPTED } RunState;
 
+// GDB is shown a trap that reaches the runtime's handler. To OpenOCD the simulator is a chip, on
+// which no trap and no sleep ends the run.
+typedef enum { DEBUGGER_NONE, DEBUGGER_GDB, DEBUGGER_OPENOCD } Debugger;
+
 typedef struct LoopCheck LoopCheck;
 typedef struct Profiler Profiler;
 
@@ -23,6 +27,7 @@ typedef struct {
   uint32_t default_handler;                  // the runtime's, which stands for having none
   bool sleeping;                             // the model alone is at a wfi
   const volatile sig_atomic_t *interruption; // optional; once it is set, no host call is served
+  Debugger debugger; // set before the RTL is opened, which then waits for it
   RunState state;
   int status;          // after an exit
   const char *message; // after a fault or mismatch: the cause, then a line for each place

@@ -15,7 +15,7 @@
 #define CSR_LOOP_FAULT 0xfc1 // of the last array fault: cell << 16 | context within the image
 #define CSR_LOOP_IMAGE 0xfc2 // address of the image last started
 #define CSR_MACHINE_ID 0xfc3 // machine_id()
-#define CSR_LOOP_ABORT 0x7c0 // takes LOOP_ABORT and LOOP_FLUSH; reads as zero
+#define CSR_LOOP_ABORT 0x7c0 // takes LOOP_ABORT and LOOP_FLUSH; reads as DEBUGGER_LOADED or zero
 #define CSR_STACK_LIMIT 0x7c1
 #define CSR_CACHE 0x7c2         // takes CACHE_ON; its other bits read as the cache's size in bytes
 #define CSR_ORDERED_START 0x7c3 // the code from here makes only ordered accesses,
@@ -28,6 +28,8 @@
 
 #define LOOP_ABORT 1 // ends the loop in flight
 #define LOOP_FLUSH 2 // forgets the resident images
+
+#define DEBUGGER_LOADED 4 // a debugger wrote the first instruction, so nobody has zeroed .bss
 
 #define LOOP_STATUS_IN_FLIGHT 1 // started, and neither waited for nor aborted
 #define LOOP_STATUS_READY 2     // only the wait is missing

@@ -1,6 +1,7 @@
 // run.c: `trefoil run`.
 #include "cli/run_options.h"
 #include "cli/run_progress.h"
+#include "sim/debug/server.h"
 #include "sim/loop_check/loop_check.h"
 #include "sim/profile/profiler.h"
 #include "sim/run/on_board.h"
@@ -45,6 +46,8 @@ static const char help[] =
     "  --wave-loop LOOP    only while this loop runs: FILE:LINE, or the name of its function\n"
     "  --seed N            power up with random bits in every register, not zeros\n"
     "  --outside-latency N outside memory answers after N cycles, not 20\n"
+    "  --gdb PORT          wait for GDB on this port of 127.0.0.1, stopped before main\n"
+    "  --jtag PORT         wait for OpenOCD's remote_bitbang there instead\n"
     "  --port DEVICE       run on a board instead, through this serial port\n\n"
     "Status 124 means that the cycle limit was reached; 125 a fault in the program, a mismatch\n"
     "between RTL and model or between a loop's two versions, or an unusable program file.\n\n"
@@ -85,6 +88,10 @@ static int report_ending(Run *run, const RunOptions *options) {
     return STATUS_SIGNAL + caught_signal;
   }
   if (run->state == RUN_EXITED) return run->status;
+  if (run->state == RUN_INTERRUPTED) {
+    command_error(&run_command, "%s", run->message);
+    return STATUS_SIGNAL + SIGKILL;
+  }
   if (run->state == RUN_GOING) {
     command_error(&run_command, "the limit of %" PRIu64 " cycles was reached%s", cycles,
                   fault_place_on_core(run, run->model->pc));
@@ -113,6 +120,25 @@ static void advance(Run *run, RtlRun *on_rtl, const RunOptions *options) {
   progress_end(&progress);
 }
 
+static void tell(const char *message) { command_error(&run_command, "%s", message); }
+
+// False if the port cannot be had.
+static bool serve_debugger(RtlRun *on_rtl, const RunOptions *options) {
+  Listener listener;
+  if (!listener_open(&listener, options->debug_port)) {
+    command_error(&run_command, "cannot listen on port %u: %s", options->debug_port,
+                  strerror(errno));
+    return false;
+  }
+  bool is_gdb = options->debugger == DEBUGGER_GDB;
+  command_error(&run_command, "waiting for %s on 127.0.0.1:%u", is_gdb ? "GDB" : "OpenOCD",
+                listener.port);
+  (is_gdb ? server_for_gdb
+          : server_for_openocd)(&(Server){on_rtl, &listener, options->max_cycles, tell});
+  listener_close(&listener);
+  return true;
+}
+
 static bool finish_wave(RtlRun *on_rtl, const char *wave_path) {
   Run *run = on_rtl->run;
   if (on_rtl->recorded_cycles == 0)
@@ -138,6 +164,7 @@ static bool advance_rtl(Run *run, const RunOptions *options, const char *wave_dr
     on_rtl.memories.outside.latency = (uint32_t)options->outside_latency;
   if (wave_path) on_rtl.window = options->window;
   bool sound = !wave_path || rtl_open_wave(&on_rtl.rtl, wave_draft) || cannot_write(wave_path);
+  if (sound && options->debugger) sound = serve_debugger(&on_rtl, options);
   if (sound) advance(run, &on_rtl, options);
   if (sound && wave_path) sound = finish_wave(&on_rtl, wave_path);
   rtl_run_close(&on_rtl);
@@ -168,6 +195,7 @@ static int execute(Run *run, RunOptions *options, const char *wave_draft) {
   if (options->summary || options->stats_path) profiler_open(run);
   catch_signals();
   run->interruption = &caught_signal;
+  run->debugger = options->debugger;
   if (options->model)
     advance(run, NULL, options);
   else if (!advance_rtl(run, options, wave_draft))

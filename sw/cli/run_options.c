@@ -17,6 +17,8 @@ static const struct option known[] = {
     {"outside-latency", required_argument, NULL, 'o'},
     {"port", required_argument, NULL, 'p'},
     {"check-loops", no_argument, NULL, 'k'},
+    {"gdb", required_argument, NULL, 'g'},
+    {"jtag", required_argument, NULL, 'j'},
     {NULL, 0, NULL, 0},
 };
 
@@ -51,6 +53,21 @@ static bool parse_range(const char *text, WaveWindow *window) {
   return false;
 }
 
+static bool parse_debugger(RunOptions *options, Debugger debugger, const char *option) {
+  uint64_t port = 0;
+  if (options->debugger && options->debugger != debugger) {
+    command_error(&run_command, "--gdb and --jtag exclude each other");
+    return false;
+  }
+  if (!*optarg || *read_count(optarg, &port) || port > UINT16_MAX) {
+    command_error(&run_command, "--%s needs a port from 0 to 65535, not '%s'", option, optarg);
+    return false;
+  }
+  options->debugger = debugger;
+  options->debug_port = (uint16_t)port;
+  return true;
+}
+
 static bool take_option(RunOptions *options, int letter, const char *word) {
   switch (letter) {
   case 'm': options->model = true; return true;
@@ -60,6 +77,8 @@ static bool take_option(RunOptions *options, int letter, const char *word) {
   case 'w': options->wave_path = optarg; return true;
   case 'l': options->wave_loop = optarg; return true;
   case 'p': options->port = optarg; return true;
+  case 'g': return parse_debugger(options, DEBUGGER_GDB, "gdb");
+  case 'j': return parse_debugger(options, DEBUGGER_OPENOCD, "jtag");
   case 'r': return parse_range(optarg, &options->window);
   case 'c': return parse_count("max-cycles", optarg, &options->max_cycles);
   case 'x': return parse_count("seed", optarg, &options->seed);
@@ -78,8 +97,12 @@ static const char *find_contradiction(const RunOptions *options) {
     return "the model has no signals; --wave needs the RTL, so leave out --model";
   if (options->model && options->outside_latency)
     return "the model has no bus; --outside-latency needs the RTL, so leave out --model";
-  bool simulates = options->model || options->check_loops || options->summary ||
-                   options->stats_path || options->wave_path || options->seed ||
+  if (options->debugger && options->model)
+    return "the model has no debug module; --gdb and --jtag need the RTL, so leave out --model";
+  if (options->debugger && options->check_loops)
+    return "--check-loops cannot follow what a debugger changes; use one or the other";
+  bool simulates = options->debugger || options->model || options->check_loops ||
+                   options->summary || options->stats_path || options->wave_path || options->seed ||
                    options->outside_latency || options->max_cycles != UINT64_MAX;
   if (options->port && simulates) return "--port runs on a board, and takes no other option";
   return NULL;

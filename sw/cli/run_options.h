@@ -9,6 +9,8 @@ typedef struct {
   uint64_t max_cycles, seed;
   uint64_t outside_latency; // or 0 for the usual
   WaveWindow window;
+  Debugger debugger;
+  uint16_t debug_port;
   const char *const *arguments; // the program, then its own
 } RunOptions;
 

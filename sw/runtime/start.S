@@ -23,6 +23,11 @@ _start:
   csrw CSR_STACK_LIMIT, t0
   la t0, __trefoil_unhandled_trap
   csrw mtvec, t0
+  csrr t0, CSR_LOOP_ABORT
+  andi t0, t0, DEBUGGER_LOADED
+  beqz t0, 1f
+  call __rt_after_load
+1:
   li ra, 0
   tail __rt_start
   .size _start, . - _start

@@ -29,7 +29,8 @@ module core_contracts_proof
   input logic        loop_ready_i,
   input logic        timer_irq_i,
   input logic        external_irq_i,
-  input host_reply_t host_reply_i
+  input host_reply_t host_reply_i,
+  input trefoil_debug_pkg::debug_request_t debug_i
 );
   logic started_q = 1'b0;
 
@@ -37,7 +38,8 @@ module core_contracts_proof
     .code_read_o(), .code_address_o(), .code_data_i(instruction_i), .access_valid_o(), .access_o(),
     .crf_read_index_o(), .crf_read_data_i('{default: word_i}), .crf_write_o(), .start_valid_o(),
     .start_o(), .wait_o(), .abort_o(), .forget_o(), .loop_fault_i(word_i), .loop_image_i(word_i),
-    .time_i('0), .retirement_o(), .host_call_o(), .order_o(), .cache_on_o(), .flush_o(), .*
+    .time_i('0), .retirement_o(), .host_call_o(), .order_o(), .cache_on_o(), .flush_o(),
+    .debug_o(), .*
   );
 
   always_comb assume ((started_q || rst_i) && (!refusal_i.valid || response_i.fault));

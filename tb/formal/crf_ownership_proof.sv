@@ -22,6 +22,7 @@ module crf_ownership_proof
   input word_t [NumCrfReads-1:0] registers_i,
   input logic                 hold_i,
   input logic                 abort_i,
+  input logic                 halt_i,
   input logic [1:0]           irq_i,
   input logic                 answered_i,
   input response_t            response_i,
@@ -53,7 +54,7 @@ module crf_ownership_proof
     .forget_o(forgets), .loop_done_i(done), .loop_trap_i(trap), .loop_in_flight_i(in_flight),
     .loop_ready_i(ready), .loop_fault_i('0), .loop_image_i('0),
     .time_i('0), .timer_irq_i(irq_i[0]), .external_irq_i(irq_i[1]),
-    .retirement_o(), .host_call_o(), .host_reply_i
+    .debug_i('{halt: halt_i, default: '0}), .debug_o(), .retirement_o(), .host_call_o(), .host_reply_i
   );
 
   trefoil_crf_arbiter u_arbiter (
