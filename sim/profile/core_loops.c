@@ -65,7 +65,10 @@ static void add_stretch(const CoreLoops *loops, const Program *program, const js
     unsigned count = source_of_instruction(program, pc, places);
     if (!places[0].file || places[0].line) loop = NULL;
     for (unsigned n = 0; n < count && !loop; n++) loop = loop_around(loops, places[n]);
-    if (loop) loop->cycles += json_integer_value(json_array_get(cycles, k));
+    if (!loop) continue;
+    loop->cycles += json_integer_value(json_array_get(cycles, k));
+    loop->misses += json_integer_value(json_array_get(json_object_get(stretch, "misses"), k));
+    loop->bus_words += json_integer_value(json_array_get(json_object_get(stretch, "bus_words"), k));
   }
 }
 

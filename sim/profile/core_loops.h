@@ -8,8 +8,9 @@ typedef struct {
   unsigned column, end_line;
   bool is_offloaded;
   json_int_t cycles; // in its lines, but not in a loop within it, and not waiting for the array
-  json_int_t array_calls; // in which the array ran it, alone or in a nest
-  const char **causes;    // sentences, the weightiest first
+  json_int_t misses, bus_words; // of those instructions
+  json_int_t array_calls;       // in which the array ran it, alone or in a nest
+  const char **causes;          // sentences, the weightiest first
   size_t cause_count;
   const char *advice; // or NULL
 } CoreLoop;

@@ -76,10 +76,13 @@ static void write_measured_bounds(Page *page, const LoopCycles *loop) {
     page_put(page, "<li>%s is lost to bank conflicts, listed below.",
              page_percent(page, conflict, loop->array));
   if (outside > notable)
-    page_put(
-        page,
-        "<li>%s is spent waiting for outside memory. DMA can bring the data to the SRAM first.",
-        page_percent(page, outside, loop->array));
+    page_put(page, "<li>%s is spent waiting for outside memory.",
+             page_percent(page, outside, loop->array));
+  if (page_number(stats, "staged_bytes") > 0)
+    page_put(page,
+             "<li>%s bytes were staged through the SRAM. Each strip counts as a call, and the time "
+             "that the array waits for DMA is in none.",
+             page_count(page, page_number(stats, "staged_bytes")));
 }
 
 static void write_bank_conflicts(Page *page, const json_t *banks) {

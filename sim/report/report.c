@@ -72,6 +72,9 @@ static void write_core_loops(Page *page, const CoreLoops *loops) {
     page_put(page, "<details%s><summary><b>%s</b> %s: %s %s", n < 3 ? " open" : "",
              page_percent(page, (double)loop->cycles, page->cycles), page_place(page, loop->place),
              page_count(page, (double)loop->cycles), page->unit);
+    if (loop->bus_words)
+      page_put(page, ", %s misses, %s bus words", page_count(page, (double)loop->misses),
+               page_count(page, (double)loop->bus_words));
     for (size_t k = 0; k < loop->cause_count && k < MAX_CAUSES; k++)
       page_put(page, "<br><span class=reason>%s</span>", page_text(page, loop->causes[k]));
     page_put(page, "</summary>");
@@ -91,6 +94,10 @@ static void write_loop_row(Page *page, const LoopCycles *loop, size_t number) {
            page_number(loop->remark, "ii"), page_number(loop->remark, "unroll"),
            page_count(page, page_number(loop->stats, "conflict_cycles")),
            page_count(page, page_number(loop->stats, "overlap_instructions")));
+  if (page_number(page->stats, "bus_words") <= 0) return;
+  page_put(page, "<td>%s<td>%s<td>%s\n", page_count(page, page_number(loop->stats, "misses")),
+           page_count(page, page_number(loop->stats, "bus_words")),
+           page_count(page, page_number(loop->stats, "staged_bytes")));
 }
 
 static void write_array_loops(Page *page, const Profile *profile) {
@@ -102,8 +109,11 @@ static void write_array_loops(Page *page, const Profile *profile) {
     return;
   }
   size_t shown = count < MAX_ARRAY_LOOPS ? count : MAX_ARRAY_LOOPS;
-  page_begin_table(page,
-                   "Loop|Array|Of the run|Core|Calls|Iterations|Each|II|Unroll|Conflicts|Overlap");
+  page_begin_table(
+      page, arena_printf(
+                &page->arena,
+                "Loop|Array|Of the run|Core|Calls|Iterations|Each|II|Unroll|Conflicts|Overlap%s",
+                page_number(page->stats, "bus_words") > 0 ? "|Misses|Bus words|Staged bytes" : ""));
   for (size_t n = 0; n < shown; n++) write_loop_row(page, &profile->loops[n], n);
   page_end_table(page);
   if (shown < count) page_put(page, "<p class=note>And %zu shorter loops.", count - shown);

@@ -1,5 +1,6 @@
 #include "sim/run/on_rtl.h"
 #include "sim/loop_check/loop_check.h"
+#include "sim/run/traffic.h"
 #include "sim/session/faults.h"
 
 // Nothing that the hardware does by itself takes as long: the table generator comes closest.
@@ -115,6 +116,7 @@ static bool is_in_window(const RtlRun *on_rtl) {
 
 static void run_cycle(RtlRun *on_rtl) {
   Rtl *rtl = &on_rtl->rtl;
+  traffic_count(on_rtl->run, rtl);
   if (outside_memory_has_work(&rtl->out->m_axi))
     outside_memory_cycle(&on_rtl->memories.outside, &rtl->out->m_axi, &rtl->in->m_axi);
   if (on_rtl->window.end) {

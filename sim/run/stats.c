@@ -47,6 +47,12 @@ static json_t *tables_json(const LoopCounters *loop) {
   return list;
 }
 
+static void add_traffic(json_t *json, Traffic traffic) {
+  json_set_integer(json, "misses", traffic.misses);
+  json_set_integer(json, "bus_words", traffic.bus_words);
+  json_set_integer(json, "staged_bytes", traffic.staged_bytes);
+}
+
 static json_t *loop_json(const Run *run, const LoopCounters *loop) {
   SourcePlace place = source_of_loop(run->program, loop->image);
   json_t *json =
@@ -68,6 +74,7 @@ static json_t *loop_json(const Run *run, const LoopCounters *loop) {
   json_set_integer(json, "conflict_cycles", loop->conflict_cycles);
   json_set_integer(json, "outside_cycles", loop->outside_cycles);
   json_set_integer(json, "overlap_instructions", loop->overlap_instructions);
+  add_traffic(json, loop->traffic);
   json_t *banks = json_array();
   for (unsigned bank = 0; bank < MAP_BANKS; bank++) append_count(banks, loop->bank_conflicts[bank]);
   json_object_set_new(json, "bank_conflicts", banks);
@@ -76,22 +83,28 @@ static json_t *loop_json(const Run *run, const LoopCounters *loop) {
   return json;
 }
 
+static void append_count_to(json_t *object, const char *key, uint64_t count) {
+  if (!json_object_get(object, key)) json_object_set_new(object, key, json_array());
+  append_count(json_object_get(object, key), count);
+}
+
 // Runs of instructions that took any cycles: [{"pc", "cycles": [one for each instruction]}].
+// If the core has used the bus, "misses" and "bus_words" are such lists too.
 static json_t *profile_json(const Counters *counters) {
-  json_t *profile = json_array(), *cycles = NULL;
+  json_t *profile = json_array(), *stretch = NULL;
   for (uint32_t index = 0; index < counters->code.words; index++) {
-    if (index == counters->code.inside_words) cycles = NULL;
+    if (index == counters->code.inside_words) stretch = NULL;
     if (counters->instruction_cycles[index] == 0) {
-      cycles = NULL;
+      stretch = NULL;
       continue;
     }
-    if (!cycles) {
-      cycles = json_array();
+    if (!stretch)
       json_array_append_new(
-          profile,
-          json_pack("{siso}", "pc", code_map_address(&counters->code, index), "cycles", cycles));
-    }
-    append_count(cycles, counters->instruction_cycles[index]);
+          profile, stretch = json_pack("{si}", "pc", code_map_address(&counters->code, index)));
+    append_count_to(stretch, "cycles", counters->instruction_cycles[index]);
+    if (!counters->instruction_traffic) continue;
+    append_count_to(stretch, "misses", counters->instruction_traffic[index].misses);
+    append_count_to(stretch, "bus_words", counters->instruction_traffic[index].bus_words);
   }
   return profile;
 }
@@ -131,9 +144,10 @@ static json_t *core_loops_json(Run *run, const json_t *stats) {
     for (size_t n = 0; n < loop->cause_count; n++)
       json_array_append_new(causes, text_or(loop->causes[n], ""));
     json_array_append_new(
-        list, json_pack("{so si so sI sI so}", "file", text_or(loop->place.file, ""), "line",
+        list, json_pack("{so si so sI sI sI sI so}", "file", text_or(loop->place.file, ""), "line",
                         loop->place.line, "function", text_or(loop->place.function, ""), "cycles",
-                        loop->cycles, "array_calls", loop->array_calls, "causes", causes));
+                        loop->cycles, "misses", loop->misses, "bus_words", loop->bus_words,
+                        "array_calls", loop->array_calls, "causes", causes));
   }
   return list;
 }
@@ -145,6 +159,7 @@ json_t *stats_json(Run *run, const char *engine) {
                             (json_int_t)program_checksum(run->program));
   json_set_integer(stats, "cycles", counters->cycles);
   json_set_integer(stats, "instructions", counters->instructions);
+  add_traffic(stats, counters->traffic);
   json_t *loops = json_array();
   for (size_t n = 0; n < counters->loop_count; n++) {
     json_array_append_new(loops, loop_json(run, counters->loops[n]));

@@ -23,8 +23,11 @@ static const Column columns[] = {
     {"final", "final_cycles"},
     {"conflict", "conflict_cycles"},
     {"overlap", "overlap_instructions"},
+    {"misses", "misses"},
+    {"bus words", "bus_words"},
+    {"staged", "staged_bytes"},
 };
-enum { COLUMNS = 1 + sizeof columns / sizeof *columns };
+enum { COLUMNS = 1 + sizeof columns / sizeof *columns, TRAFFIC_COLUMNS = 3 };
 
 typedef struct {
   json_int_t cycles;
@@ -64,7 +67,7 @@ static int busiest_first(const void *left, const void *right) {
   return strcmp(a->cells[0], b->cells[0]);
 }
 
-static const char *aligned(Arena *arena, const Row *rows, size_t count) {
+static const char *aligned(Arena *arena, const Row *rows, size_t count, size_t shown_columns) {
   int widths[COLUMNS] = {0};
   for (const Row *row = rows; row < rows + count; row++) {
     for (size_t n = 0; n < COLUMNS; n++) {
@@ -75,10 +78,21 @@ static const char *aligned(Arena *arena, const Row *rows, size_t count) {
   for (const Row *row = rows; row < rows + count; row++) {
     text = arena_printf(arena, "%s\n%s%*s", text, row->cells[0],
                         widths[0] - text_characters(row->cells[0]), "");
-    for (size_t n = 1; n < COLUMNS; n++)
+    for (size_t n = 1; n < shown_columns; n++)
       text = arena_printf(arena, "%s  %*s", text, widths[n], row->cells[n]);
   }
   return text;
+}
+
+// "" if the bus was not used.
+static const char *traffic_of(Arena *arena, const json_t *counted) {
+  json_int_t words = json_integer_at(counted, "bus_words"),
+             staged = json_integer_at(counted, "staged_bytes");
+  if (!words) return "";
+  return arena_printf(
+      arena, ", %s misses, %s bus words%s", text_grouped(arena, json_integer_at(counted, "misses")),
+      text_grouped(arena, words),
+      staged ? arena_printf(arena, ", %s bytes staged", text_grouped(arena, staged)) : "");
 }
 
 // "" if there are none.
@@ -90,8 +104,9 @@ static const char *core_loops(Arena *arena, const json_t *stats) {
     json_int_t cycles = json_integer_at(loop, "cycles");
     double share = (double)cycles / (double)json_integer_at(stats, "cycles");
     if (share < notable_share) break;
-    text = arena_printf(arena, "%s%5.1f %%  %s: %s\n", *text ? text : "\nhottest on the core\n",
-                        100 * share, loop_name(arena, loop), text_grouped(arena, cycles));
+    text = arena_printf(arena, "%s%5.1f %%  %s: %s%s\n", *text ? text : "\nhottest on the core\n",
+                        100 * share, loop_name(arena, loop), text_grouped(arena, cycles),
+                        traffic_of(arena, loop));
     for (size_t k = 0; k < json_array_size(causes) && k < MAX_CAUSES; k++)
       text = arena_printf(arena, "%s         %s\n", text,
                           text_printable(arena, json_string_value(json_array_get(causes, k))));
@@ -113,15 +128,17 @@ const char *stats_table(Arena *arena, const json_t *stats) {
   qsort(rows + 1, count, sizeof *rows, busiest_first);
 
   const char *text = arena_printf(
-      arena, "%s %s, %s instructions", text_grouped(arena, cycles),
+      arena, "%s %s, %s instructions%s", text_grouped(arena, cycles),
       strcmp(json_text_at(stats, "engine"), "rtl") == 0 ? "cycles" : "model steps (not cycles)",
-      text_grouped(arena, json_integer_at(stats, "instructions")));
+      text_grouped(arena, json_integer_at(stats, "instructions")), traffic_of(arena, stats));
   const char *on_core = core_loops(arena, stats);
   if (count == 0) return arena_printf(arena, "%s; no loop ran on the array\n%s", text, on_core);
   size_t shown = count < MAX_LOOPS ? count : MAX_LOOPS;
-  text = arena_printf(arena, "%s; the array was busy for %.1f %%\n%s%s\n", text,
-                      100.0 * (double)on_array / (double)cycles, on_core,
-                      aligned(arena, rows, shown + 1));
+  text =
+      arena_printf(arena, "%s; the array was busy for %.1f %%\n%s%s\n", text,
+                   100.0 * (double)on_array / (double)cycles, on_core,
+                   aligned(arena, rows, shown + 1,
+                           COLUMNS - (json_integer_at(stats, "bus_words") ? 0 : TRAFFIC_COLUMNS)));
   return shown == count ? text
                         : arena_printf(arena, "%sand %zu shorter loops; --stats has them all\n",
                                        text, count - shown);

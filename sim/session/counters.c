@@ -26,6 +26,12 @@ LoopCounters *counters_loop(Counters *counters, uint32_t image) {
   return *recent;
 }
 
+Traffic *counters_instruction_traffic(Counters *counters, uint32_t pc) {
+  if (!counters->instruction_traffic)
+    counters->instruction_traffic = ARENA_NEW(&counters->arena, Traffic, counters->code.words + 1);
+  return &counters->instruction_traffic[code_map_index(&counters->code, pc)];
+}
+
 static void double_slices(Counters *counters) {
   for (size_t n = 0; n < TIMELINE_SLICES; n++) {
     Slice moved = counters->slices[n], *into = &counters->slices[n / 2];

@@ -16,12 +16,20 @@ typedef enum {
   ACTIVITY_COUNT,
 } Activity;
 
+// With outside memory. Only the RTL counts it.
+typedef struct {
+  uint64_t misses;       // of the cache, by a load or a store
+  uint64_t bus_words;    // either way
+  uint64_t staged_bytes; // that DMA has moved for compiled loops
+} Traffic;
+
 typedef struct {
   uint32_t image;
   uint64_t calls, iterations;
   uint64_t checks; // calls that --check-loops compared, and found equal
   uint64_t cycles[ACTIVITY_COUNT];
   uint64_t conflict_cycles, outside_cycles, overlap_instructions;
+  Traffic traffic;
   uint64_t bank_conflicts[MAP_BANKS];
   uint64_t table_accesses[4][4]; // by log2 of the copies, and of the element's bytes
   uint64_t *access_conflicts;    // [context * MACHINE_LANES + lane]
@@ -46,6 +54,9 @@ typedef struct {
   LoopCounters *recent_loops[COUNTERS_RECENT_LOOPS];
   CodeMap code;
   uint64_t *instruction_cycles; // for each word of the code: the cycles until it retired
+  Traffic traffic, unassigned_traffic;
+  Traffic *instruction_traffic; // for each word of the code; NULL until there is any
+  uint32_t claiming_image;      // in flight, or last started under the present claim; or 0
   unsigned slice_shift;         // log2 of a slice's cycles
   Slice slices[TIMELINE_SLICES];
 } Counters;
@@ -59,6 +70,8 @@ LoopCounters *counters_loop(Counters *counters, uint32_t image);
 static inline void counters_charge(Counters *counters, uint32_t pc, uint64_t cycles) {
   counters->instruction_cycles[code_map_index(&counters->code, pc)] += cycles;
 }
+
+Traffic *counters_instruction_traffic(Counters *counters, uint32_t pc);
 
 // The slice that holds the present cycle. Idle cycles are not counted in it.
 Slice *counters_slice(Counters *counters);

@@ -39,9 +39,21 @@ static Term leads_outside(const Version *version) {
   return term_with(EXPR_AND, bits, MAP_PERIPHERAL_BASE);
 }
 
-// The calls would burden a short loop, which the cache serves better anyway.
-static Term size_of(const Machine *machine, const Strips *strips) {
-  return machine->cache_bytes ? strips->stepped_bytes : strips->accessed_bytes;
+// The calls would burden a short loop. With a cache, a stream must be twice its size, since it may
+// hold part of a shorter one; data that rest need only exceed it.
+static Term size_of(const Machine *machine, const Version *version) {
+  const Strips *strips = version->strips;
+  if (!machine->cache_bytes) return strips->accessed_bytes;
+  Term streamed = term_constant(version->tree->terms, 0), resting = streamed;
+  for (unsigned i = 0; i < strips->pointer_count; i++) {
+    const StripPointer *pointer = &strips->pointers[i];
+    if (!(version->tested_pointers >> i & 1)) continue;
+    if (term_is(pointer->stride, 0))
+      resting = term_add(resting, term_sub(pointer->loads.end, pointer->loads.start));
+    else
+      streamed = strips->stepped_bytes;
+  }
+  return term_add(streamed, term_scale(resting, 2));
 }
 
 // One comparison of the trips, if the size is a multiple of them; otherwise NULL.
@@ -60,8 +72,8 @@ typedef struct {
 
 static Tests tests_for(const Machine *machine, const Version *version) {
   const SourceLoop *loop = version->site->handle;
-  Term size = size_of(machine, version->strips), is_outside = leads_outside(version);
-  uint32_t least = machine->cache_bytes ? machine->cache_bytes : MIN_STAGED_INNER_BYTES;
+  Term size = size_of(machine, version), is_outside = leads_outside(version);
+  uint32_t least = machine->cache_bytes ? 2 * machine->cache_bytes : MIN_STAGED_INNER_BYTES;
   Term is_long = has_many_trips(version->strips, size, least);
   if (is_long &&
       (machine->cache_bytes || expand_depth(loop, is_long) < expand_depth(loop, is_outside)))

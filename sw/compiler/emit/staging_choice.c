@@ -43,26 +43,29 @@ static uint64_t allocated_bytes(LLVMValueRef call) {
 // What the program's text shows of its data in outside memory.
 typedef struct {
   bool are_possible;
-  uint64_t bytes; // of variables there, and of blocks of a constant size
+  bool are_large; // so the SRAM would not hold them even without the buffers
 } OutsideData;
 
-static OutsideData find_outside_data(const Program *program) {
-  OutsideData found = {far_images_names_outside_memory(program), 0};
+static OutsideData find_outside_data(const Program *program, uint64_t sram_bytes) {
+  OutsideData found = {far_images_names_outside_memory(program), false};
+  uint64_t bytes = 0;
   for (LLVMValueRef data = LLVMGetFirstGlobal(program->module); data;
        data = LLVMGetNextGlobal(data))
     if (is_outside_variable(data) && !LLVMIsDeclaration(data))
-      found.bytes +=
+      bytes +=
           LLVMABISizeOfType(LLVMGetModuleDataLayout(program->module), LLVMGlobalGetValueType(data));
-  found.are_possible |= found.bytes > 0;
+  found.are_possible |= bytes > 0;
+  found.are_large = bytes > sram_bytes / LARGE_OUTSIDE_SHARE_OF_SRAM;
   EACH_FUNCTION(function, program->module) {
     if (!strncmp(llvm_name(function), "__trefoil_", strlen("__trefoil_"))) continue;
     EACH_BLOCK(block, function) {
       EACH_INSTRUCTION(instruction, block) {
         found.are_possible |= brings_in_a_pointer(program, instruction);
-        found.bytes += allocated_bytes(instruction);
+        bytes += allocated_bytes(instruction);
       }
     }
   }
+  found.are_large |= bytes > sram_bytes;
   return found;
 }
 
@@ -72,17 +75,41 @@ static bool may_lead_outside(const StripPointer *pointer) {
   return !LLVMIsAAllocaInst(object);
 }
 
-// A bit for each pointer that is reason enough to ask the runtime. The cache does as well as DMA,
-// except that it fetches a line before it stores to it.
-static unsigned pointers_to_test(const Machine *machine, const Strips *strips) {
+// DMA can spare the bus only the lines that the cache would fetch before it stores to them. The
+// array must be quick beside that, and the chance of a large run worth the buffers.
+static bool may_stream_faster(const Version *version, bool has_large_data) {
+  const Site *site = version->site;
+  if (version->compound || !version->strips->carries ||
+      (!has_large_data && (site->parent || src_loc_is_in_runtime(site->place.loc))))
+    return false;
+  double stored = 0;
+  EACH_STATEMENT(store, version->tree) {
+    if (store->opcode == EXPR_STORE && store->loop == nest_innermost(version->tree))
+      stored += store->access->bytes;
+  }
+  const Nest *kernel = version->chosen->kernel;
+  return version->chosen->iteration_cycles <
+         stored * kernel->unroll * kernel->jam * STAGING_SAVES_PER_STORED_BYTE;
+}
+
+// A bit for each pointer that is reason enough to ask the runtime.
+static unsigned pointers_to_test(const Machine *machine, const Version *version,
+                                 uint32_t buffer_bytes, bool has_large_data) {
+  const Strips *strips = version->strips;
+  if (strips->max_bytes <= machine->cache_bytes) return 0;
+  bool streams = may_stream_faster(version, has_large_data),
+       reuses =
+           buffer_bytes > machine->cache_bytes && (version->compound || version_row_loop(version));
   unsigned bits = 0;
-  if (machine->cache_bytes && (!strips->carries || strips->max_bytes <= machine->cache_bytes))
-    return 0;
   for (unsigned i = 0; i < strips->pointer_count; i++) {
     const StripPointer *pointer = &strips->pointers[i];
-    bool only_stores = !pointer->loads.start && !term_is(pointer->stride, 0);
+    int32_t bytes = INT32_MAX;
+    if (pointer->loads.start) term_distance(pointer->loads.end, pointer->loads.start, &bytes);
+    bool beats_cache = term_is(pointer->stride, 0) ? reuses && pointer->loads.start &&
+                                                         (uint32_t)bytes > machine->cache_bytes
+                                                   : streams && !pointer->loads.start;
     if (strips_can_move(pointer) && may_lead_outside(pointer) &&
-        (!machine->cache_bytes || only_stores))
+        (beats_cache || !machine->cache_bytes))
       bits |= 1U << i;
   }
   return bits;
@@ -105,14 +132,14 @@ static uint32_t room_for_buffers(const Planner *planner, const Images *images, O
   for (unsigned i = 0; i < images->count; i++)
     if (!images->items[i]->is_far) taken += image_bytes(planner, images->items[i]);
   uint64_t bytes = reserves->scratch_bytes + (sram - MIN(sram, taken)) / STAGING_SHARE_OF_FREE_SRAM;
-  unsigned share = data.bytes > sram ? LARGE_STAGING_SHARE_OF_SRAM : STAGING_SHARE_OF_SRAM;
+  unsigned share = data.are_large ? LARGE_STAGING_SHARE_OF_SRAM : STAGING_SHARE_OF_SRAM;
   return (uint32_t)MIN(bytes, sram / share) / MAP_ROW_BYTES * MAP_ROW_BYTES;
 }
 
 void staging_choose(const Program *program, const Planner *planner, const Images *images,
                     Occupancy occupancy, Reserves *reserves) {
   const Retreat *retreat = &planner->options->retreat;
-  OutsideData data = find_outside_data(program);
+  OutsideData data = find_outside_data(program, machine_sram_bytes(planner->machine));
   uint32_t scratch = room_for_buffers(planner, images, occupancy, reserves, data);
   scratch = MAX(scratch, reserves->scratch_bytes);
   if (retreat->staging || strchr("sz", program->level) || registers_reserved(program->module) ||
@@ -125,10 +152,12 @@ void staging_choose(const Program *program, const Planner *planner, const Images
   for (unsigned i = 0; i < ranking.count; i++) {
     Version *version = ranking.items[i].version;
     const SourceLoop *loop = version->site->handle;
-    unsigned tested = version->strips ? pointers_to_test(planner->machine, version->strips) : 0;
-    if (!tested || !launch_claims_in(LLVMGetBasicBlockParent(loop->header)) ||
+    if (!version->strips || !launch_claims_in(LLVMGetBasicBlockParent(loop->header)) ||
         tables_bytes(version->tree) + MIN_STAGING_BUFFER_BYTES > scratch)
       continue;
+    unsigned tested = pointers_to_test(planner->machine, version,
+                                       scratch - tables_bytes(version->tree), data.are_large);
+    if (!tested) continue;
     StripInputs inputs = strip_loop_inputs(version);
     if (inputs.code_bytes > code_bytes || !strip_loop_fits(version, inputs)) continue;
     code_bytes -= inputs.code_bytes;

@@ -166,13 +166,17 @@ enum {
 
 // Staging; see emit/staging_choice.c.
 
+// The cycles that the cache may take to fetch a byte, on a slow memory, less those that DMA adds.
+static const double STAGING_SAVES_PER_STORED_BYTE = 0.4;
+
 enum {
   STAGING_SHARE_OF_SRAM = 16,      // its buffers take a sixteenth,
-  LARGE_STAGING_SHARE_OF_SRAM = 4, // or a quarter if some data plainly exceed the SRAM,
+  LARGE_STAGING_SHARE_OF_SRAM = 4, // or a quarter if the program plainly has large data,
   STAGING_SHARE_OF_FREE_SRAM = 3,  // but at most a third of what is left
+  LARGE_OUTSIDE_SHARE_OF_SRAM = 8, // variables outside that exceed an eighth count as such data
   STAGING_SHARE_OF_CODE = 32,      // of the instruction memory, or of a larger program
   STAGING_INSTRUCTIONS = 40,       // for a version, apart from its terms
-  MIN_STAGING_BUFFER_BYTES = 1024,
+  MIN_STAGING_BUFFER_BYTES = 2048,
   MIN_STAGED_INNER_BYTES = 2048, // that a loop accesses, if its pointers change in a loop round it
   MIN_STAGED_ROW_BYTES = 32,     // of stores with gaps, since each row is a transfer
   MAX_UNSTRIPPED_BYTES = 4096,   // that a loop with constant trips reaches, to be staged only whole

@@ -5,7 +5,7 @@
 #include "arch/address_map.h"
 #include "runtime/system/borrowed_dma.h"
 #include "runtime/system/kept_registers.h"
-#include "runtime/system/staging_plan.h"
+#include "runtime/system/staging_cost.h"
 
 typedef struct {
   uint32_t first, trips;             // it has no trips if there is no such strip
@@ -50,7 +50,7 @@ static RowList rows_of(const Strip *strip, unsigned kinds, bool are_stores) {
   for (const StagingBuffer *buffer = state.plan.buffers; strip->trips && buffer != state.plan.end;
        buffer++, shift++) {
     StagedSpan span = are_stores ? buffer->stores : buffer->loads;
-    if (!span.end || !(kinds & (buffer->stride ? MOVING : RESTING))) continue;
+    if (span_is_empty(span) || !(kinds & (buffer->stride ? MOVING : RESTING))) continue;
     bool has_gaps = stride_bytes(buffer->stride) >
                     span_bytes(span) + (are_stores ? 0 : STAGING_FETCHED_GAP_BYTES);
     span = span_swept(span, buffer->stride, strip->first, has_gaps ? 1 : strip->trips);
@@ -85,13 +85,16 @@ static void publish(const Strip *strip) {
 }
 
 uint32_t open_staging(uint32_t trips, uint32_t granule, uint32_t min_trips, uint32_t pointer_count,
-                      uint32_t accessed_bytes, uint32_t room,
+                      uint32_t accessed_bytes, uint32_t array_cycles, uint32_t room,
                       uint32_t room_bytes) __asm__(STAGING_OPEN_NAME);
 uint32_t open_staging(uint32_t trips, uint32_t granule, uint32_t min_trips, uint32_t pointer_count,
-                      uint32_t accessed_bytes, uint32_t room, uint32_t room_bytes) {
-  state.loop =
-      (StagedLoop){trips, granule, min_trips, pointer_count, accessed_bytes, room, room_bytes};
-  if (!__rt_staging_plan(&state.plan, &state.loop, staging.pointers)) return false;
+                      uint32_t accessed_bytes, uint32_t array_cycles, uint32_t room,
+                      uint32_t room_bytes) {
+  state.loop = (StagedLoop){trips,          granule,      min_trips, pointer_count,
+                            accessed_bytes, array_cycles, room,      room_bytes};
+  if (!__rt_staging_plan(&state.plan, &state.loop, staging.pointers) ||
+      !__rt_staging_pays(&state.plan, &state.loop))
+    return false;
   state.previous = &state.strips[0];
   state.current = &state.strips[1];
   state.next = &state.strips[2];

@@ -1,29 +1,22 @@
 #include "runtime/system/staging_plan.h"
 #include "arch/address_map.h"
-#include "runtime/system/cache.h"
 
 // A slot keeps its data's places in a row of the SRAM, for which the loop was mapped.
 enum { SLOT_PADDING = 2 * MAP_ROW_BYTES };
 
-// Times, as the bytes that the bus moves meanwhile.
-enum {
-  STRIP_OVERHEAD = 1024, // from one strip's transfers to the next's
-  ROW_OVERHEAD = 192,    // to start a transfer, or to store an edge
-  UNCACHED_BYTE = 8,     // at least, for a byte that the array accesses over the bus by itself
-};
-
-static bool is_empty(StagedSpan span) { return !span.end; }
+// From one strip's transfers to the next's, as the bytes that the bus would move meanwhile.
+enum { STRIP_OVERHEAD_BYTES = 2048 };
 
 static StagedSpan hull(StagedSpan one, StagedSpan other) {
-  if (is_empty(one)) return other;
-  if (is_empty(other)) return one;
+  if (span_is_empty(one)) return other;
+  if (span_is_empty(other)) return one;
   return (StagedSpan){one.start < other.start ? one.start : other.start,
                       one.end > other.end ? one.end : other.end};
 }
 
 static bool conflict(const StagingBuffer *one, const StagingBuffer *other) {
   return one->reach.start < other->reach.end && other->reach.start < one->reach.end &&
-         !(is_empty(one->stores) && is_empty(other->stores));
+         !(span_is_empty(one->stores) && span_is_empty(other->stores));
 }
 
 // Takes the buffer just past the plan's end in. What one pointer stores, another must find there.
@@ -34,7 +27,8 @@ static bool add_buffer(StagingPlan *plan) {
       other++;
       continue;
     }
-    if (added->stride != other->stride || !(is_empty(added->stores) || is_empty(other->stores)))
+    if (added->stride != other->stride ||
+        !(span_is_empty(added->stores) || span_is_empty(other->stores)))
       return false;
     StagingBuffer merged = {hull(added->loads, other->loads),
                             hull(added->stores, other->stores),
@@ -55,7 +49,7 @@ static bool find_buffers(StagingPlan *plan, const StagedLoop *loop, const Staged
   for (uint32_t n = 0; n < loop->pointer_count; n++) {
     const StagedPointer *pointer = &pointers[n];
     StagedSpan both = hull(pointer->loads, pointer->stores);
-    if (is_empty(both)) continue;
+    if (span_is_empty(both)) continue;
     StagedSpan reach = span_swept(both, pointer->stride, 0, loop->trips);
     if ((uint64_t)stride_bytes(pointer->stride) * (loop->trips - 1) + span_bytes(both) >
             MAP_REGION_BYTES ||
@@ -78,7 +72,8 @@ static bool find_buffers(StagingPlan *plan, const StagedLoop *loop, const Staged
 
 // Whether a trip may load what an earlier one has stored, which rules out fetching ahead.
 static bool looks_back(const StagingBuffer *buffer) {
-  if (!buffer->stride || is_empty(buffer->loads) || is_empty(buffer->stores)) return false;
+  if (!buffer->stride || span_is_empty(buffer->loads) || span_is_empty(buffer->stores))
+    return false;
   uint32_t stride = (uint32_t)buffer->stride;
   return buffer->stride > 0 ? buffer->loads.start + stride < buffer->stores.end
                             : buffer->loads.end + stride > buffer->stores.start;
@@ -87,7 +82,7 @@ static bool looks_back(const StagingBuffer *buffer) {
 // One is the array's, one fills, and one empties.
 static uint32_t slots_of(const StagingBuffer *buffer, bool is_pipelined) {
   if (!is_pipelined || !buffer->stride) return 1;
-  return 1 + !is_empty(buffer->loads) + !is_empty(buffer->stores);
+  return 1 + !span_is_empty(buffer->loads) + !span_is_empty(buffer->stores);
 }
 
 // The most trips for which there is room.
@@ -107,7 +102,7 @@ static uint32_t trips_that_fit(const StagingPlan *plan, const StagedLoop *loop, 
 // Each strip has an overhead, but nothing overlaps the first fetch and the last store. The sum is
 // least at the geometric mean of that overhead and the whole.
 static uint32_t best_trips(const StagingPlan *plan, const StagedLoop *loop) {
-  uint32_t overhead = STRIP_OVERHEAD, trip_bytes = 0, trips = loop->granule;
+  uint32_t overhead = STRIP_OVERHEAD_BYTES, trip_bytes = 0, trips = loop->granule;
   for (const StagingBuffer *buffer = plan->buffers; buffer != plan->end; buffer++) {
     uint32_t stride = stride_bytes(buffer->stride), loaded = span_bytes(buffer->loads);
     trip_bytes += stride;
@@ -136,38 +131,6 @@ static void choose_strips(StagingPlan *plan, const StagedLoop *loop) {
     plan->strip_trips = whole_granules(loop, trips_that_fit(plan, loop, false));
 }
 
-// For a strip, if gaps of up to `gap_bytes` move along.
-static uint32_t time_to_move(StagedSpan span, int32_t stride, uint32_t trips, uint32_t gap_bytes) {
-  uint32_t bytes = span_bytes(span), step = stride_bytes(stride);
-  if (!bytes) return 0;
-  return bytes + (trips - 1) * (step <= bytes + gap_bytes ? step : bytes + ROW_OVERHEAD);
-}
-
-// The cache fetches a line before it stores to it, where DMA does not. But it may hold a small
-// loop's data already, and would lose them to the first transfer.
-static bool beats_cache(const StagingPlan *plan, const StagedLoop *loop) {
-  uint32_t reached = 0, staged = STRIP_OVERHEAD, cached = 0, trips = plan->strip_trips;
-  for (const StagingBuffer *buffer = plan->buffers; buffer != plan->end; buffer++) {
-    reached += span_bytes(buffer->reach);
-    if (!buffer->stride) continue;
-    staged += time_to_move(buffer->loads, buffer->stride, trips, STAGING_FETCHED_GAP_BYTES);
-    cached += trips * stride_bytes(buffer->stride);
-    if (stride_bytes(buffer->stride) > span_bytes(buffer->stores) && !is_empty(buffer->stores))
-      staged += trips * ROW_OVERHEAD;
-  }
-  (void)loop;
-  return plan->is_pipelined && reached > __rt_cache_bytes && staged < cached;
-}
-
-static bool beats_bus(const StagingPlan *plan, const StagedLoop *loop) {
-  uint32_t time = STRIP_OVERHEAD, trips = plan->strip_trips;
-  for (const StagingBuffer *buffer = plan->buffers; buffer != plan->end; buffer++)
-    if (buffer->stride || trips == loop->trips)
-      time += time_to_move(buffer->loads, buffer->stride, trips, STAGING_FETCHED_GAP_BYTES) +
-              time_to_move(buffer->stores, buffer->stride, trips, 0);
-  return (uint64_t)time * loop->trips < (uint64_t)loop->accessed_bytes * trips * UNCACHED_BYTE;
-}
-
 static void place_slots(StagingPlan *plan, const StagedLoop *loop) {
   uint32_t next = loop->room;
   for (StagingBuffer *buffer = plan->buffers; buffer != plan->end; buffer++) {
@@ -182,7 +145,7 @@ static void place_slots(StagingPlan *plan, const StagedLoop *loop) {
 bool __rt_staging_plan(StagingPlan *plan, const StagedLoop *loop, const StagedPointer *pointers) {
   if (!find_buffers(plan, loop, pointers)) return false;
   choose_strips(plan, loop);
-  if (!plan->strip_trips || !(__rt_cache_bytes ? beats_cache : beats_bus)(plan, loop)) return false;
+  if (!plan->strip_trips) return false;
   place_slots(plan, loop);
   return true;
 }

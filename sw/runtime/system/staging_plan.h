@@ -1,5 +1,5 @@
-// staging_plan.h: decides, as a loop begins, which of its pointers get buffers in the SRAM, how
-// long its strips are, and whether that pays.
+// staging_plan.h: decides, as a loop begins, which of its pointers get buffers in the SRAM, and
+// how long its strips are.
 #pragma once
 #include "arch/staging.h"
 #include <stdbool.h>
@@ -9,8 +9,8 @@ typedef struct {
   uint32_t granule;       // each strip but the last has a multiple; 0 if there can only be one
   uint32_t min_trips;     // of a strip; at most the granule
   uint32_t pointer_count; // that the Staging describes
-  uint32_t accessed_bytes;
-  uint32_t room, room_bytes; // for the buffers; aligned to a row of the SRAM
+  uint32_t accessed_bytes, array_cycles; // roughly, in all trips; the latter 0 if unknown
+  uint32_t room, room_bytes;             // for the buffers; aligned to a row of the SRAM
 } StagedLoop;
 
 // For a pointer into outside memory, or for several whose data overlap. It *rests* if it has no
@@ -32,9 +32,10 @@ typedef struct {
 // Loads that are no further apart are fetched in one piece, which is quicker.
 enum { STAGING_FETCHED_GAP_BYTES = 192 };
 
-// Returns false if the loop must run as it is, or had better.
+// Returns false if the loop must run as it is.
 bool __rt_staging_plan(StagingPlan *plan, const StagedLoop *loop, const StagedPointer *pointers);
 
+static inline bool span_is_empty(StagedSpan span) { return !span.end; }
 static inline uint32_t span_bytes(StagedSpan span) { return span.end - span.start; }
 static inline uint32_t stride_bytes(int32_t stride) {
   return stride < 0 ? -(uint32_t)stride : (uint32_t)stride;

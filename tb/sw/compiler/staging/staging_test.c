@@ -19,11 +19,26 @@ TestSuite(staging, .init = needs_outside_memory);
 
 static const char *compile_uncached(const char *source, const char *option) {
   const char *program = scratch_path(text_of("program%s", option));
+  Machine machine = machine_built();
   Outcome outcome = command(WORDS(BUILD_DIRECTORY "/lesser/uncached", "cc", "--quick-mapping", "-w",
-                                  "-fno-strict-aliasing", source, option, "-o", program),
+                                  "-fno-strict-aliasing",
+                                  text_of("-DSRAM_BYTES=%u", machine_sram_bytes(&machine)), source,
+                                  option, "-o", program),
                             NULL);
   cr_assert_eq(outcome.status, 0, "%s", outcome.err);
   return program;
+}
+
+// Over all versions of the function's loops.
+static json_int_t total(const Outcome *run, const char *function, const char *key) {
+  json_int_t sum = 0;
+  size_t index;
+  json_t *loop;
+  json_array_foreach(json_object_get(run->stats, "loops"), index, loop) {
+    if (!strcmp(json_string_value(json_object_get(loop, "function")), function))
+      sum += number_at(loop, key);
+  }
+  return sum;
 }
 
 static Outcome run_checked(Engine engine, const char *program, Words arguments) {
@@ -41,6 +56,13 @@ Test(staging, random_calls_match_the_host) {
     cr_expect_str_eq(run.out,
                      run_native(WORDS("-w", "-fno-strict-aliasing", source), arguments).out,
                      "seed %s", seed);
+    if (engine == ON_MODEL) continue;
+    for (Words name = WORDS("multiply", "saturate", "reverse", "update", "interleave", "look_up",
+                            "reduce", "fixed_length", "stencil", "flip", "add_row_above",
+                            "brightest", "filter", "fixed_rows", "layer", "hash");
+         *name; name++)
+      cr_expect_gt(total(&run, *name, "staged_bytes"), 0, "%s, seed %s", *name, seed);
+    cr_expect_eq(total(&run, "keep_large", "staged_bytes"), 0, "its stores depend on data");
   }
 }
 
@@ -52,7 +74,71 @@ Test(staging, the_program_keeps_its_channels_and_the_gaps_between_rows) {
                               "across: status 0, last word 2000\nhandler: ran, right word\n"
                               "0 wrong bytes\n");
     cr_expect_lt(atoi(run.err), 1000, "%s", run.err);
+    if (engine == ON_RTL)
+      cr_expect_gt(total(&run, "brighten", "staged_bytes"), 3 * 2 * 40 * 201, "all four calls");
   }
+}
+
+enum { LITTLE_ROOM_BYTES = 2 * 2 * 3000 * 4 }; // two calls load and store
+
+Test(staging, little_room_makes_short_strips_and_none_leaves_the_loop_as_it_is) {
+  Outcome run =
+      run_checked(ON_RTL, compile_uncached(PROGRAMS "little_room.c", "-DFREE_BYTES=12000"), NULL);
+  cr_expect_str_eq(run.out, "0 2 2\n");
+  cr_expect_eq(total(&run, "step", "staged_bytes"), LITTLE_ROOM_BYTES);
+  json_int_t other_words = total(&run, "step", "bus_words") - LITTLE_ROOM_BYTES / 4;
+  cr_expect(other_words >= 0 && other_words < 500,
+            "%lld words beside the data: more than its image", other_words);
+  cr_expect_eq(total(&run, "step", "checked_calls"), 2);
+  cr_expect_gt(total(&run, "step", "calls"), 20);
+
+  run =
+      run_checked(ON_MODEL, compile_uncached(PROGRAMS "little_room.c", "-DFREE_BYTES=5000"), NULL);
+  cr_expect_str_eq(run.out, "0 2 2\n");
+  cr_expect_eq(total(&run, "step", "calls"), 2);
+}
+
+Test(staging, checking_loops_finds_a_false_restrict_in_staged_data) {
+  const char *program = compile_uncached(PROGRAMS "little_room.c", "-O2");
+  Outcome run = run_with(ON_MODEL, WORDS("--check-loops"), program, WORDS("overlap"), NULL);
+  cr_expect(strstr(run.err, "disagree on a loop") && strstr(run.err, "(out + "), "%s", run.err);
+
+  const char *stripped = compile_uncached(PROGRAMS "little_room.c", "-s");
+  cr_expect_str_eq(run_checked(ON_MODEL, stripped, NULL).out, "0 2 2\n");
+}
+
+static Outcome run_with_latency(const char *program, const char *latency) {
+  Outcome run =
+      run_with(ON_RTL, WORDS("--summary", "--outside-latency", latency), program, NULL, NULL);
+  cr_assert_eq(run.status, 0, "%s", run.err);
+  return run;
+}
+
+Test(staging, beside_a_cache_only_what_is_faster_so_is_staged) {
+  Machine machine = machine_built();
+  if (machine.cache_bytes != 64 << 10 || machine_sram_bytes(&machine) < 512 << 10)
+    cr_skip_test("the program's data are sized for the default machine");
+  const char *source = PROGRAMS "large_data.c",
+             *program = compile(WORDS(source, "--quick-mapping"));
+  cr_expect(strstr(text_of_json(remarks_of(program)), "in strips"));
+  Outcome fast = run_with_latency(program, "2"), slow = run_with_latency(program, "100");
+  cr_expect_str_eq(slow.out, run_native(WORDS(source), NULL).out);
+  cr_expect_str_eq(fast.out, slow.out);
+
+  enum { ARRAY_BYTES = 72000, TIMING_BYTES = 1536 }; // the first loop that asks times the bus
+  cr_expect_eq(total(&slow, "long_stream", "staged_bytes"), 2 * ARRAY_BYTES + TIMING_BYTES);
+  cr_expect_eq(total(&fast, "long_stream", "staged_bytes"), TIMING_BYTES);
+  cr_expect_eq(total(&slow, "short_stream", "staged_bytes"), 0);
+  cr_expect_gt(total(&slow, "short_stream", "misses"), 0);
+  cr_expect_eq(total(&slow, "reuse", "staged_bytes"), ARRAY_BYTES);
+  json_t *on_core = loop_in(json_object_get(slow.stats, "core_loops"), "main");
+  cr_expect(number_at(on_core, "misses") > 0 && number_at(on_core, "bus_words") > 0);
+
+  cr_expect(strstr(slow.err, "bus words") && strstr(slow.err, "72,000\n"), "%s", slow.err);
+  const char *stats = scratch_text("stats.json", text_of_json(slow.stats)),
+             *page = scratch_path("report.html");
+  cr_assert_eq(trefoil(WORDS("report", program, "--stats", stats, "-o", page)).status, 0);
+  cr_expect(strstr(file_contents(page, NULL), "72,000 bytes were staged"));
 }
 
 enum { UNTOUCHED = 0xee, MAX_CYCLES = 1000000 };

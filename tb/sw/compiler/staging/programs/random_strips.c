@@ -1,6 +1,6 @@
 // Calls loops of every shape that can be staged, with random sizes, alignments, strides, memories
 // and overlaps, and prints a hash of what each call leaves in and round its output.
-//   random_strips SEED TRIALS
+//   random_strips SEED ROUNDS
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -125,7 +125,7 @@ LOOP(fixed_rows, int8_t) {
 }
 
 LOOP(layer, int8_t) {
-  int outputs = (columns < rows ? columns : rows) % 16;
+  int outputs = ((columns < rows ? columns : rows) - 1) % 16 + 1;
   for (int y = 0; y < rows; y++)
     for (int r = 0; r < outputs; r++) {
       int sum = 0;
@@ -145,6 +145,7 @@ __attribute__((noinline)) static void fill(uint32_t *words, int count, uint32_t 
 }
 
 static uint32_t dice;
+static int is_first_round = 1; // which has long rows and separate data, all outside
 
 static int below(int range) {
   dice = dice * 1664525 + 1013904223;
@@ -160,15 +161,15 @@ typedef struct {
 static Trial draw(int size) {
   Trial trial;
   int most = MAX_BYTES / size;
-  trial.stride = 3 + below(below(2) ? 40 : 400 / size);
+  trial.stride = is_first_round ? 160 / size + below(8) : 3 + below(below(2) ? 40 : 400 / size);
   trial.columns = below(2) ? trial.stride : trial.stride - below(trial.stride / 2);
   trial.rows = most / trial.stride - below(most / trial.stride / 2);
   trial.count = trial.rows * trial.stride;
   for (int n = 0; n < ZONES; n++) {
-    uint32_t *zone = (below(4) ? far : near)[n];
+    uint32_t *zone = (is_first_round || below(4) ? far : near)[n];
     trial.pointers[n] = (char *)zone + MARGIN / 2 + below(32 / size) * size;
     if (!n) trial.zone = zone;
-    if (n && !below(6))
+    if (n && !is_first_round && !below(6))
       trial.pointers[n] = trial.pointers[below(n)] + (below(2) ? 0 : (below(17) - 8) * size);
   }
   return trial;
@@ -185,7 +186,7 @@ static Trial draw(int size) {
 int main(int argc, char **argv) {
   int zone_words = ZONE_WORDS + 3 - argc; // which the compiler must not know
   dice = (uint32_t)atoi(argv[1]);
-  for (int round = atoi(argv[2]); round > 0; round--) {
+  for (int round = atoi(argv[2]); round > 0; round--, is_first_round = 0) {
     fill(near[0], ZONES * zone_words, dice + 1);
     TREFOIL_NO_OFFLOAD
     for (int n = 0; n < ZONES; n++) fill(far[n], zone_words, dice + 2 + n);
