@@ -25,6 +25,8 @@ module axi_subordinate_proof
   input logic            rready_i,
   input logic            boot_i,
   input logic            at_rest_i,
+  input logic            stop_i,
+  input logic            start_i,
   input logic            holds_read_i,
   input logic            row_ready_i,
   input word_t           word_i,       // from any memory
@@ -50,7 +52,7 @@ module axi_subordinate_proof
     .data_o(data), .running_o(), .restart_o(), .at_rest_i, .code_valid_o(), .code_data_i(word_i),
     .row_valid_o(row_valid), .row_access_o(), .row_ready_i, .row_data_i('{default: word_i}),
     .feature_i(word_i), .mailbox_o(), .mailbox_i, .refused_i(word_i), .reads_sram_o(reads_sram),
-    .holds_read_i
+    .holds_read_i, .stop_i, .start_i
   );
 
   axi_channel_watch #(20) u_aw (clk_i, rst_i, awvalid_i, awready, awaddr_i, obeys[Aw], moves[Aw]);
