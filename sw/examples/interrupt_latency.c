@@ -95,6 +95,7 @@ static void core_outside(void) {
 }
 
 static void flush(void) {
+  TREFOIL_NO_OFFLOAD
   for (uint32_t i = 0; i < OUTSIDE_WORDS; i += STRIDE / 4)
     outside[i] = outside[i + STRIDE / 4 - 1] = i;
   __asm__ volatile("fence" ::: "memory");
@@ -135,7 +136,7 @@ int main(void) {
       {"creating a table of 4,096 words", large_table},
       {"the core in outside memory", core_outside},
       {"a loop in outside memory", loop_outside},
-      {"a fence, with the whole cache dirty", flush},
+      {"a flush after many stores", flush},
       {"malloc and free", allocation},
   };
   for (uint32_t i = 0; i < LARGE_TABLE; i++) words[i] = i * 2654435761U;
