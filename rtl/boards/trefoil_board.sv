@@ -1,14 +1,9 @@
-// Trefoil behind a serial line: all of a board's design but its clock and its pins.
-//
-// The host loads programs and serves their input and output through the boot loader. There is no
-// bus: an access to a peripheral faults.
+// Trefoil behind a serial line, for a board that gives it no other pins: a host loads programs and
+// serves their input and output.
 //
 // Reset: synchronous. The core is then stopped until the host starts it.
 module trefoil_board
   import trefoil_pkg::*;
-  import trefoil_memory_pkg::*;
-  import trefoil_soc_pkg::*;
-  import trefoil_board_pkg::*;
 #(
   parameter int unsigned Rows          = 4,
   parameter int unsigned Columns       = 4,
@@ -37,108 +32,26 @@ module trefoil_board
   output logic transmit_o,
   output logic calling_o    // the core waits for the host
 );
-  logic        received, send, send_ready;
-  symbol_t     symbol_in, symbol_out;
-  logic        valid, write, for_system, system_done, system_error, call_done, call_error;
-  logic [3:0]  bytes;
-  logic [23:2] address;
-  word_t       data, system_data, call_data;
-  host_call_t  call;
-  host_reply_t reply;
-  logic        bus_valid, bus_done_q;
+  word_t                          unused_gpio, unused_gpio_drive;
+  logic                           unused_tdo, unused_scan_bit;
+  logic [2:0]                     unused_flash;
+  trefoil_sdram_pkg::sdram_pins_t unused_sdram;
 
-  trefoil_serial_receiver #(.ClocksPerBit(ClocksPerBit)) u_receiver (
-    .clk_i,
-    .rst_i,
-    .line_i  (receive_i),
-    .valid_o (received),
-    .symbol_o(symbol_in)
-  );
-
-  trefoil_serial_transmitter #(.ClocksPerBit(ClocksPerBit)) u_transmitter (
-    .clk_i,
-    .rst_i,
-    .valid_i (send),
-    .symbol_i(symbol_out),
-    .ready_o (send_ready),
-    .line_o  (transmit_o)
-  );
-
-  assign for_system = address[23:22] == '0;
-
-  trefoil_boot_loader u_boot_loader (
-    .clk_i,
-    .rst_i,
-    .received_i  (received),
-    .symbol_i    (symbol_in),
-    .send_o      (send),
-    .symbol_o    (symbol_out),
-    .send_ready_i(send_ready),
-    .valid_o     (valid),
-    .write_o     (write),
-    .bytes_o     (bytes),
-    .address_o   (address),
-    .data_o      (data),
-    .done_i      (system_done || call_done),
-    .error_i     (for_system ? system_error : call_error),
-    .data_i      (for_system ? system_data : call_data)
-  );
-
-  trefoil_call_port u_call_port (
-    .clk_i,
-    .rst_i,
-    .valid_i     (valid && !for_system),
-    .write_i     (write),
-    .whole_word_i(&bytes),
-    .index_i     ({address[23], !address[22], address[21:2]}),
-    .data_i      (data),
-    .done_o      (call_done),
-    .error_o     (call_error),
-    .data_o      (call_data),
-    .call_i      (call),
-    .reply_o     (reply)
-  );
-
-  always_ff @(posedge clk_i) begin
-    bus_done_q <= bus_valid && !bus_done_q && !rst_i;
-    calling_o  <= call.valid;
-  end
-
-  logic         unused_irq, unused_dma_ready, unused_scan_bit;
-  bus_access_t  unused_bus_access;
-  burst_request_t unused_dma;
-  retirement_t  unused_retirement;
-  trace_t       unused_trace;
-
-  localparam machine_t Machine = machine_of(
-      Rows, Columns, Reach, Multipliers, Contexts, BankKib, CodeKib, 0, Omitted, Zfinx, Floats,
-      FloatDividers, DotCells, SaturateCells, SadCells, PackedCells, ShuffleCells, UnalignedCells);
-
-  trefoil_soc #(.Machine(Machine)) u_soc (
-    .clk_i,
-    .rst_i,
-    .boot_i          (1'b0),
-    .abort_i,
-    .irq_i           (1'b0),
-    .irq_o           (unused_irq),
-    .host_valid_i    (valid && for_system),
-    .host_access_i   (host_access_t'{write, bytes, address[21:2], data}),
-    .host_done_o     (system_done),
-    .host_error_o    (system_error),
-    .host_data_o     (system_data),
-    .bus_valid_o     (bus_valid),
-    .bus_access_o    (unused_bus_access),
-    .bus_done_i      (bus_done_q),
-    .bus_error_i     (bus_done_q),
-    .bus_data_i      ('0),
-    .dma_o           (unused_dma),
-    .dma_i           ('0),
-    .dma_read_ready_o(unused_dma_ready),
-    .scan_i          ('0),
-    .scan_bit_o      (unused_scan_bit),
-    .retirement_o    (unused_retirement),
-    .host_call_o     (call),
-    .host_reply_i    (reply),
-    .trace_o         (unused_trace)
+  trefoil_standalone #(
+    .ClockHz(ClocksPerBit * 1_000_000), .ClocksPerBit(ClocksPerBit), .Debug(1'b0),
+    .Rows(Rows), .Columns(Columns), .Reach(Reach), .Multipliers(Multipliers), .Contexts(Contexts),
+    .BankKib(BankKib), .CodeKib(CodeKib), .OutsideMib(0), .Omitted(Omitted),
+    .Zfinx(Zfinx), .Floats(Floats), .FloatDividers(FloatDividers),
+    .DotCells(DotCells), .SaturateCells(SaturateCells), .SadCells(SadCells),
+    .PackedCells(PackedCells), .ShuffleCells(ShuffleCells), .UnalignedCells(UnalignedCells)
+  ) u_standalone (
+    .clk_i, .rst_i, .power_up_i(rst_i), .boot_i(1'b0), .abort_i, .calling_o,
+    .receive_i, .transmit_o,
+    .tck_i(1'b0), .tms_i(1'b0), .tdi_i(1'b0), .tdo_o(unused_tdo),
+    .scan_i('0), .scan_bit_o(unused_scan_bit),
+    .gpio_i('0), .gpio_o(unused_gpio), .gpio_drive_o(unused_gpio_drive),
+    .flash_select_no(unused_flash[0]), .flash_clock_o(unused_flash[1]),
+    .flash_data_o(unused_flash[2]), .flash_data_i(1'b1),
+    .sdram_o(unused_sdram), .sdram_data_i('0)
   );
 endmodule

@@ -12,6 +12,8 @@ module trefoil_boot_loader
   input  logic        clk_i,
   input  logic        rst_i,
 
+  input  logic        quiet_i,     // a program has the line: answer only intact requests
+  output logic        mid_reply_o,
   input  logic        received_i,
   input  symbol_t     symbol_i,
   output logic        send_o,
@@ -42,18 +44,21 @@ module trefoil_boot_loader
   logic [3:0] count_q;
   logic [7:0] byte_q, status_q;
   word_t      crc_q, crc;
-  logic       is_store, replying, sent, more;
+  logic       is_store, is_zero, replying, sent, more;
 
   assign is_store = header_q.command == CommandStore;
+  assign is_zero  = header_q.command == CommandZero;
   assign replying = state_q >= Open;
   assign sent     = send_o && send_ready_i;
   assign more     = header_q.value != '0;
   assign crc      = crc_after(crc_q, replying ? symbol_o.data : symbol_i.data);
 
+  assign mid_reply_o = state_q > Open;
+
   assign write_o   = header_q.command != CommandRead;
   assign bytes_o   = is_store ? '1 : 4'b1 << header_q.address[1:0];
   assign address_o = header_q.address[23:2];
-  assign data_o    = is_store ? header_q.value : {4{byte_q}};
+  assign data_o    = is_store ? header_q.value : is_zero ? '0 : {4{byte_q}};
 
   assign send_o = replying && state_q != Fetch && !valid_o;
   always_comb begin
@@ -79,6 +84,7 @@ module trefoil_boot_loader
       crc_q   <= CrcStart;
       count_q <= '0;
       state_q <= replying || state_q == Header && count_q == '0 ? Header : Open;
+      if (quiet_i && state_q != Complete) state_q <= Header;
       if (state_q != Complete) status_q <= StatusDamaged;
       else if (is_store) valid_o <= 1'b1;
     end else if (received_i) begin
@@ -94,7 +100,8 @@ module trefoil_boot_loader
             count_q <= '0;
             if (crc != CrcIntact) state_q <= Damaged;
             else if (header_q.command == CommandWrite) state_q <= more ? Payload : PayloadCrc;
-            else state_q <= header_q.command == CommandRead || is_store ? Complete : Damaged;
+            else if (header_q.command == CommandRead || is_store || is_zero) state_q <= Complete;
+            else state_q <= Damaged;
           end
         end
         Payload: begin
@@ -109,6 +116,8 @@ module trefoil_boot_loader
     end else if (state_q == Fetch) begin
       if (header_q.command == CommandRead && status_q != StatusDamaged && more) begin
         {state_q, valid_o} <= {Data, 1'b1};
+      end else if (is_zero && status_q == StatusDone && more) begin
+        if (!valid_o) valid_o <= 1'b1;
       end else begin
         state_q <= Status;
       end

@@ -1,17 +1,20 @@
-// Turns a serial line (8 data bits, no parity, one stop bit) into the symbols of frames.
+// Turns a serial line (8 data bits, no parity, one stop bit) into bytes, and into the symbols of
+// frames.
 //
-// Timing: valid_o is high for one cycle, in the middle of the stop bit. line_i is asynchronous.
+// Timing: each valid is high for one cycle, in the middle of the stop bit. line_i is asynchronous.
 // Errors: a byte without its stop bit is dropped, which the frame's CRC then shows.
 module trefoil_serial_receiver
   import trefoil_board_pkg::*;
 #(
   parameter int unsigned ClocksPerBit = 40  // 4 or more
 ) (
-  input  logic    clk_i,
-  input  logic    rst_i,
-  input  logic    line_i,
-  output logic    valid_o,
-  output symbol_t symbol_o
+  input  logic       clk_i,
+  input  logic       rst_i,
+  input  logic       line_i,
+  output logic       byte_valid_o,
+  output logic [7:0] byte_o,
+  output logic       valid_o,
+  output symbol_t    symbol_o
 );
   localparam int unsigned TimerBits = $clog2(ClocksPerBit);
   localparam logic [3:0] FrameBits = 10;
@@ -23,6 +26,8 @@ module trefoil_serial_receiver
 
   assign samples  = bits_left_q != '0 && timer_q == '0;
   assign complete = samples && bits_left_q == 1 && line_q;
+
+  assign {byte_valid_o, byte_o} = {complete, byte_q};
 
   always_ff @(posedge clk_i) begin
     {line_q, unsettled_q} <= {unsettled_q, line_i};

@@ -10,6 +10,7 @@ module trefoil_serial_transmitter
   input  logic    rst_i,
   input  logic    valid_i,
   input  symbol_t symbol_i,
+  input  logic    plain_i,   // the byte is part of no frame, and needs no escape
   output logic    ready_o,
   output logic    line_o
 );
@@ -30,7 +31,7 @@ module trefoil_serial_transmitter
     timer_q <= timer_q == '0 || ready_o ? TimerBits'(ClocksPerBit - 1) : timer_q - 1'b1;
 
     if (ready_o && valid_i) begin
-      if (!symbol_i.is_end && symbol_i.data inside {FrameEnd, FrameEscape}) begin
+      if (!plain_i && !symbol_i.is_end && symbol_i.data inside {FrameEnd, FrameEscape}) begin
         bits_q <= {framed(symbol_i.data == FrameEnd ? EscapedEnd : EscapedEscape),
                    framed(FrameEscape)};
         bits_left_q <= 20;

@@ -30,7 +30,8 @@ $(BUILD)/runtime/system/%.o $(BUILD)/runtime/float/%.o: \
   CORE_CFLAGS += -fno-builtin -ffunction-sections -fdata-sections
 $(BUILD)/runtime/lib/string/%.o: CORE_CFLAGS += -fno-builtin
 # Every program that prints carries these.
-$(patsubst %,$(BUILD)/runtime/system/%.o,format format_print format_real format_scan): CORE_CFLAGS += -Os
+$(patsubst %,$(BUILD)/runtime/system/%.o,console format format_print format_real format_scan): \
+  CORE_CFLAGS += -Os
 # Nothing else has float instructions, so that a program without floats needs no Zfinx.
 FLOAT_TARGET := $(if $(filter 1,$(ZFINX)),-march=rv32im_zfinx)
 $(BUILD)/runtime/float/%.o: CORE_CFLAGS += $(FLOAT_TARGET)

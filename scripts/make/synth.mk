@@ -2,12 +2,20 @@
 SYNTH_TOOL    := scripts/synth/tool.sh
 SYNTH_SCRIPTS := $(addprefix scripts/synth/,check.ys ecp5.ys wide_mux.v two_way_box.v two_way_lut.v)
 
-BOARD_SOURCES := $(RTL_SOURCES) $(patsubst %,rtl/boards/trefoil_%.sv,\
-  board_pkg serial_receiver serial_transmitter boot_loader call_port board)
-BOARD_PARAMETERS := $(filter-out OutsideMib=% CacheKib=%,$(RTL_PARAMETERS))
-BOARD_BUILD      := build/ulx3s
-BOARD_FEATURES   := ZFINX=0 EXTENSIONS=0
-BOARD_MACHINE    := BUILD=$(BOARD_BUILD) BANK_KIB=32 CODE_KIB=64 OUTSIDE_MIB=0 $(BOARD_FEATURES)
+board_files    = $(patsubst %,rtl/boards/trefoil_%.sv,$(1))
+BOARD_SOURCES := $(RTL_SOURCES) $(call board_files,board_pkg sdram_pkg serial_receiver \
+  serial_transmitter serial_line boot_loader flash_reader boot_messages flash_loader loaders \
+  call_port lite_manager board_bus sdram_controller peripherals standalone)
+BOARD_BUILD    := build/ulx3s
+BOARD_FEATURES := ZFINX=0 EXTENSIONS=0
+BOARD_MACHINE  := BUILD=$(BOARD_BUILD) BANK_KIB=32 CODE_KIB=64 OUTSIDE_MIB=32 CACHE_KIB=32 \
+                  $(BOARD_FEATURES)
+
+LINTS += lint-serial-board
+.PHONY: lint-serial-board
+lint-serial-board:
+	$(VERILATOR) --lint-only -Wall --top-module trefoil_board -GRows=2 -GColumns=2 \
+	  $(BOARD_SOURCES) $(call board_files,board)
 
 # $(call elaborate,TOP,PARAMETERS,OPTIONS AND FILES) is the start of a Yosys script. The WebAssembly
 # build has no threads.
@@ -39,15 +47,15 @@ $(BUILD)/synth/statistics.txt: $(RTL_SOURCES) $(SYNTH_SCRIPTS) $(MACHINE_STAMP)
 synth-features: ## report the LUTs that each packed feature adds to a cell
 	@scripts/synth/features.sh $(RTL_SOURCES)
 
-fpga: ## build a bitstream for the ULX3S, and the trefoil command that goes with it
+fpga: ## build a bitstream for the ULX3S and its trefoil command; PROGRAM=FILE puts a program in
 	$(MAKE) $(BOARD_MACHINE) all bitstream
 
 bitstream: $(BUILD)/fpga/trefoil.bit
 	@grep -E 'Total LUT4s|TRELLIS_FF:|DP16KD:|MULT18X18D:' $(BUILD)/fpga/pack.log
 	@scripts/synth/check_clock.sh $(BUILD)/fpga/nextpnr.log $(CLOCK_MHZ)
 
-ULX3S_SOURCES := $(BOARD_SOURCES) rtl/boards/trefoil_ulx3s.sv
-ULX3S_CLOCK   := rtl/boards/trefoil_ulx3s_clock.v
+ULX3S_SOURCES := $(BOARD_SOURCES) $(call board_files,ecp5_tap ulx3s)
+ULX3S_CELLS   := $(patsubst %,rtl/boards/trefoil_ulx3s_%.v,clock pads jtag)
 CLOCK_DIVIDER ?= 18
 CLOCK_DEFINE  := -DCLOCK_DIVIDER=$(CLOCK_DIVIDER)
 CLOCK_MHZ      = $(shell awk 'BEGIN { print 600 / $(CLOCK_DIVIDER) }')
@@ -59,12 +67,18 @@ $(BUILD)/fpga/clock.stamp: FORCE
 $(BUILD)/fpga/seed.stamp: FORCE
 	$(call remember,$(PLACER_SEED))
 
-$(BUILD)/fpga/trefoil.json: $(ULX3S_SOURCES) $(ULX3S_CLOCK) $(SYNTH_SCRIPTS) $(MACHINE_STAMP) \
-                            $(BUILD)/fpga/clock.stamp
+# The design is routed with random words in its memories, by which they are found afterwards.
+PLACEHOLDERS := $(BUILD)/fpga/placeholders
+$(PLACEHOLDERS)/all.hex: scripts/synth/placeholders.sh $(MACHINE_STAMP)
+	@$< $(@D) $(CODE_KIB) $(BANK_KIB)
+
+$(BUILD)/fpga/trefoil.json: $(ULX3S_SOURCES) $(ULX3S_CELLS) $(SYNTH_SCRIPTS) scripts/synth/ulx3s.ys \
+                            $(PLACEHOLDERS)/all.hex $(BUILD)/fpga/clock.stamp
 	@$(PROGRESS) "  YOSYS $@"
-	@$(SYNTH_TOOL) yosys -q -l $(@D)/yosys.log -p 'read_verilog $(CLOCK_DEFINE) $(ULX3S_CLOCK)' \
-	  -p "$(call elaborate,trefoil_ulx3s,$(BOARD_PARAMETERS),$(CLOCK_DEFINE) $(ULX3S_SOURCES))" \
-	  -p 'script scripts/synth/ecp5.ys; write_json $@'
+	@$(SYNTH_TOOL) yosys -q -l $(@D)/yosys.log -p 'read_verilog $(CLOCK_DEFINE) $(ULX3S_CELLS)' \
+	  -p "$(call elaborate,trefoil_ulx3s,$(RTL_PARAMETERS),$(CLOCK_DEFINE) \
+	        -G Contents=\"$(PLACEHOLDERS)\" $(ULX3S_SOURCES))" \
+	  -p 'script scripts/synth/ecp5.ys; script scripts/synth/ulx3s.ys; write_json $@'
 
 PLACER         := $(BUILD)/placer/place
 PLACER_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard scripts/synth/placer/*.c))
@@ -100,9 +114,25 @@ $(BUILD)/fpga/trefoil.config: $(BUILD)/fpga/placed.json
 	@$(PROGRESS) "  ROUTE $@, which $(@D)/nextpnr.log follows"
 	@$(NEXTPNR) --log $(@D)/nextpnr.log --no-pack --no-place --tmg-ripup --json $< --textcfg $@
 
-$(BUILD)/fpga/trefoil.bit: $(BUILD)/fpga/trefoil.config
+# A linked program for the bitstream to start. Without one, the memories hold zeros.
+PROGRAM ?=
+
+$(BUILD)/fpga/contents.hex: $(PLACEHOLDERS)/all.hex $(if $(PROGRAM),$(TREFOIL)) FORCE
+	@scripts/synth/contents.sh $< $@ $(if $(PROGRAM),$(TREFOIL) '$(PROGRAM)')
+
+REFILL         := $(BUILD)/refill/refill
+REFILL_OBJECTS := $(patsubst %,$(BUILD)/obj/scripts/synth/refill/%.o,main refill)
+TEST_ARCHIVES  += $(filter-out %/main.o,$(REFILL_OBJECTS))
+-include $(REFILL_OBJECTS:.o=.d)
+
+$(REFILL): $(REFILL_OBJECTS) $(HOST_LIBRARY)
+	@mkdir -p $(@D)
+	@$(HOST_CC) $(HOST_LDFLAGS) $^ -o $@
+
+$(BUILD)/fpga/trefoil.bit: $(BUILD)/fpga/contents.hex $(BUILD)/fpga/trefoil.config $(REFILL)
 	@scripts/synth/check_clock.sh $(@D)/nextpnr.log $(CLOCK_MHZ) >/dev/null
-	@$(SYNTH_TOOL) ecppack --compress $< $@
+	@$(REFILL) $(@D)/trefoil.config $(PLACEHOLDERS)/all.hex $< $(@D)/refilled.config
+	@$(SYNTH_TOOL) ecppack --compress $(@D)/refilled.config $@
 
 .PHONY: test-netlist
 test-netlist: ## run a program on the board's synthesised netlist, and compare with the RTL

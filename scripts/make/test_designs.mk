@@ -48,9 +48,24 @@ MEMORY_UNITS_SOURCES := tb/rtl/memory/memory_units.vlt \
 
 $(eval $(call test_design,memory_units,$(MEMORY_UNITS_SOURCES),,tb/rtl/memory tb/rtl/table,\
   $(patsubst %,tb/rtl/memory/%.c,unit accesses bursts rig)))
-$(eval $(call test_design,trefoil_board,tb/rtl/boards/trefoil_board.vlt $(BOARD_SOURCES),\
-  $(BOARD_PARAMETERS) ClocksPerBit=4,tb/rtl/boards))
-$(BUILD)/obj/trefoil_board/all.o: DESIGN_OPTIMISE := -O1
+
+# Each test chooses the initial values, by the folder in which it powers the board up.
+STANDALONE_PARAMETERS := $(filter-out OutsideMib=%,$(RTL_PARAMETERS)) ClocksPerBit=4 \
+  OutsideMib=$(if $(filter 0,$(OUTSIDE_MIB)),0,32) Contents=\".\"
+$(eval $(call test_design,trefoil_standalone,tb/rtl/boards/trefoil_standalone.vlt $(BOARD_SOURCES),\
+  $(STANDALONE_PARAMETERS),tb/rtl/boards,tb/rtl/boards/board.c))
+$(BUILD)/obj/trefoil_standalone/all.o: DESIGN_OPTIMISE := -O1
+
+BUS_BENCH_SOURCES := tb/rtl/board_bus/bus_bench.vlt rtl/trefoil_pkg.sv \
+  $(call board_files,board_pkg sdram_pkg board_bus sdram_controller peripherals) \
+  tb/rtl/board_bus/bus_bench.sv
+$(eval $(call test_design,bus_bench,$(BUS_BENCH_SOURCES),,tb/rtl/board_bus,\
+  tb/rtl/board_bus/bus_rig.c))
+
+FLASH_LOADER_SOURCES := tb/fuzz/flash_loader.vlt rtl/trefoil_pkg.sv rtl/trefoil_hold_check.sv \
+  $(call board_files,board_pkg flash_reader boot_messages flash_loader)
+$(eval $(call test_design,trefoil_flash_loader,$(FLASH_LOADER_SOURCES),,tb/sim/image tb/fuzz,\
+  tb/fuzz/flash_image.c tb/fuzz/flash_rig.c))
 
 BOOT_BENCH_SOURCES := tb/fuzz/boot_bench.vlt rtl/trefoil_pkg.sv rtl/trefoil_hold_check.sv \
   $(patsubst %,rtl/boards/trefoil_%.sv,board_pkg serial_receiver serial_transmitter boot_loader) \

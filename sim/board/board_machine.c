@@ -67,6 +67,10 @@ const char *board_machine_read(BootLink *link, const Machine *guess, Machine *ma
       machine_sram_bytes(machine) != identity.sram_bytes)
     return "it is no Trefoil";
 
+  if (!boot_link_read(link, BOOT_OUTSIDE_BYTES, &machine->outside_bytes,
+                      sizeof machine->outside_bytes))
+    machine->outside_bytes = 0;
+
   Machine built = machine_built();
   bool is_known = take_features_from_registers(link, machine) ||
                   take_features_if_same(id, guess, machine) ||

@@ -75,6 +75,8 @@ static BootStatus attempt(BootLink *link, const BootRequest *request, int64_t de
     moved = transfer(link, POLLIN, bytes, sizeof bytes, deadline_ms);
     for (size_t n = 0; n < moved; n++) {
       BootStatus reply = boot_protocol_receive(&link->reader, request, bytes[n]);
+      if (reply == BOOT_TEXT && link->show_text)
+        link->show_text(link->text_context, link->reader.bytes[0]);
       if (reply < status) status = reply;
     }
   }
@@ -99,8 +101,9 @@ static bool carry_out(BootLink *link, BootRequest request) {
 }
 
 static bool move_blocks(BootLink *link, BootRequest request, size_t count) {
+  const uint32_t block = request.command == BOOT_ZERO ? BOOT_MAX_ZEROS : BOOT_MAX_BYTES;
   for (; count > 0; count -= request.value) {
-    request.value = count < BOOT_MAX_BYTES ? (uint32_t)count : BOOT_MAX_BYTES;
+    request.value = count < block ? (uint32_t)count : block;
     if (!carry_out(link, request)) return false;
     request.address += request.value;
     if (request.source) request.source += request.value;
@@ -119,4 +122,8 @@ bool boot_link_write(BootLink *link, uint32_t address, const void *bytes, size_t
 
 bool boot_link_store(BootLink *link, uint32_t address, uint32_t word) {
   return carry_out(link, (BootRequest){BOOT_STORE, .address = address, .value = word});
+}
+
+bool boot_link_zero(BootLink *link, uint32_t address, size_t count) {
+  return move_blocks(link, (BootRequest){BOOT_ZERO, .address = address}, count);
 }

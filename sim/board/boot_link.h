@@ -8,6 +8,8 @@ typedef struct {
   uint8_t tag;
   bool heard; // from a boot loader
   BootReader reader;
+  void (*show_text)(void *context, uint8_t byte); // optional; takes what the board's UART sends
+  void *text_context;
   const char *failure; // once set, every request fails at once
 } BootLink;
 
@@ -19,3 +21,4 @@ void boot_link_close(BootLink *link);
 bool boot_link_read(BootLink *link, uint32_t address, void *bytes, size_t count);
 bool boot_link_write(BootLink *link, uint32_t address, const void *bytes, size_t count);
 bool boot_link_store(BootLink *link, uint32_t address, uint32_t word);
+bool boot_link_zero(BootLink *link, uint32_t address, size_t count); // of a board with a window

@@ -31,7 +31,8 @@ static uint8_t *put_with_crc(uint8_t *out, const uint8_t *bytes, size_t count) {
 }
 
 size_t boot_protocol_encode(const BootRequest *request, uint8_t frame[BOOT_MAX_FRAME_BYTES]) {
-  assert(request->command == BOOT_STORE || request->value <= BOOT_MAX_BYTES);
+  assert(request->command == BOOT_STORE || request->command == BOOT_ZERO ||
+         request->value <= BOOT_MAX_BYTES);
   uint8_t header[BOOT_HEADER_BYTES] = {(uint8_t)request->command, request->tag};
   set_little_endian(header + 2, request->address, 3);
   set_little_endian(header + 5, request->value, 4);
@@ -47,6 +48,7 @@ size_t boot_protocol_encode(const BootRequest *request, uint8_t frame[BOOT_MAX_F
 }
 
 static BootStatus take_reply(const uint8_t *reply, size_t count, const BootRequest *request) {
+  if (count == 2 && (reply[0] ^ reply[1]) == UINT8_MAX) return BOOT_TEXT;
   if (count < REPLY_OVERHEAD_BYTES || crc32_z(0, reply, count) != crc_of_intact)
     return BOOT_PENDING;
   size_t data_bytes = count - REPLY_OVERHEAD_BYTES;

@@ -14,17 +14,22 @@ enum {
   BOOT_CALL_ARGUMENT = 0x400008,
   BOOT_CALL_PC = 0x40000c,
   BOOT_CALL_RESULT = 0x400010,
-  BOOT_CALL_ANSWER = 0x400014, // bit 0: handled; bits 7:1 must be the call's number
+  BOOT_CALL_ANSWER = 0x400014,   // bit 0: handled; bits 7:1 must be the call's number
+  BOOT_WINDOW_OFFSET = 0x400018, // in outside memory; a multiple of BOOT_WINDOW_BYTES
+  BOOT_OUTSIDE_BYTES = 0x40001c, // refused by a board that has no window
+  BOOT_WINDOW = 0x800000,
+  BOOT_WINDOW_BYTES = 0x800000,
 };
 
 enum {
   BOOT_MAX_BYTES = 1024, // that this host moves in one request
+  BOOT_MAX_ZEROS = 16384,
   BOOT_HEADER_BYTES = 9,
   BOOT_CRC_BYTES = 4,
   BOOT_MAX_FRAME_BYTES = 2 * (BOOT_HEADER_BYTES + BOOT_MAX_BYTES + 2 * BOOT_CRC_BYTES) + 3,
 };
 
-typedef enum { BOOT_READ = 'R', BOOT_WRITE = 'W', BOOT_STORE = 'S' } BootCommand;
+typedef enum { BOOT_READ = 'R', BOOT_WRITE = 'W', BOOT_STORE = 'S', BOOT_ZERO = 'Z' } BootCommand;
 
 typedef struct {
   BootCommand command;
@@ -36,7 +41,7 @@ typedef struct {
 } BootRequest;
 
 // The first three are the reply's status byte.
-typedef enum { BOOT_DONE, BOOT_REFUSED, BOOT_DAMAGED, BOOT_PENDING } BootStatus;
+typedef enum { BOOT_DONE, BOOT_REFUSED, BOOT_DAMAGED, BOOT_PENDING, BOOT_TEXT } BootStatus;
 
 // Starts as all zeros.
 typedef struct {
@@ -49,5 +54,6 @@ typedef struct {
 size_t boot_protocol_encode(const BootRequest *request, uint8_t frame[BOOT_MAX_FRAME_BYTES]);
 
 // Takes one byte from the board. BOOT_PENDING unless that ends an intact reply which answers this
-// request or asks for it again; only BOOT_DONE writes to the request's target.
+// request or asks for it again; only BOOT_DONE writes to the request's target. With
+// BOOT_TEXT, the reader's first byte is one that the program has sent to its UART.
 BootStatus boot_protocol_receive(BootReader *reader, const BootRequest *request, uint8_t byte);

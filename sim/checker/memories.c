@@ -72,6 +72,9 @@ void memories_open(Memories *memories, Run *run, const Rtl *rtl) {
                          .stored_words = ARENA_NEW(&run->arena, uint32_t, words)};
   taint_open(&memories->taint, run);
   outside_memory_open(&memories->outside, model->memory.outside_bytes);
+  // The RTL's accesses reach the wires, and the model only follows.
+  memories->outside.peripherals = model->peripherals;
+  model->peripherals.wires = (PeripheralWires){0};
   memcpy(rtl->code, model->code, model->machine.code_bytes);
   for (size_t word = 0; word < words; word++)
     memcpy(bank_word(rtl, word), model->memory.sram + 4 * word, 4);

@@ -14,6 +14,10 @@ static MemoryStatus status_of(bool accepted) { return accepted ? MEMORY_OK : MEM
 
 // No host is on the other side of the mailbox: nothing arrives, and what is sent stays unread.
 MemoryStatus devices_load(Model *model, MemoryAccess access, uint32_t *value) {
+  if (is_register(access, MAP_PERIPHERAL_BASE, MAP_REGION_BYTES)) {
+    model->retired.is_timed = access.address == UART_RECEIVE;
+    return status_of(peripherals_load(&model->peripherals, access.address, value));
+  }
   if (access.address - MAP_DEVICE_BASE >= MAP_REGION_BYTES) {
     return memory_load(&model->memory, access, value);
   }
@@ -43,6 +47,9 @@ static void set_timer(Model *model, uint32_t address, uint32_t value) {
 }
 
 MemoryStatus devices_store(Model *model, MemoryAccess access, uint32_t value) {
+  if (is_register(access, MAP_PERIPHERAL_BASE, MAP_REGION_BYTES)) {
+    return status_of(peripherals_store(&model->peripherals, access.address, value));
+  }
   if (access.address - MAP_DEVICE_BASE >= MAP_REGION_BYTES) {
     return memory_store(&model->memory, access, value);
   }

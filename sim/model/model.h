@@ -3,6 +3,7 @@
 #include "arch/binary32.h"
 #include "sim/model/accelerator.h"
 #include "sim/model/dma.h"
+#include "sim/model/peripherals.h"
 
 typedef struct {
   bool interrupts_enabled, interrupts_were_enabled; // MIE and MPIE of mstatus
@@ -46,6 +47,7 @@ typedef struct {
   Accelerator accelerator;
   uint64_t timer_offset, timer_compare;
   Dma dma;
+  Peripherals peripherals;
   bool mail_is_unread;
   bool loaded_by_debugger;
 } Model;

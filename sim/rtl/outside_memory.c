@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { AXI_OKAY = 0, AXI_DECERR = 3 };
+enum { AXI_OKAY = 0, AXI_DECERR = 3, AXI_WORD = 2 };
 
 void outside_memory_open(OutsideMemory *memory, uint32_t byte_count) {
   *memory = (OutsideMemory){.bytes = calloc((size_t)byte_count + 1, 1),
@@ -25,6 +25,10 @@ void outside_memory_write(OutsideMemory *memory, uint32_t offset, const void *by
   if (offset + count > memory->written_end) memory->written_end = offset + count;
 }
 
+static Burst begin_burst(uint32_t address, uint32_t length, uint32_t size, uint32_t delay) {
+  return (Burst){address, length + 1, delay, false, address < MAP_OUTSIDE_BASE && size == AXI_WORD};
+}
+
 // Returns the offset of the burst's next word.
 static uint32_t take_word(const OutsideMemory *memory, Burst *burst) {
   uint32_t offset = (burst->address & ~3U) - MAP_OUTSIDE_BASE;
@@ -38,7 +42,7 @@ static void serve_reads(OutsideMemory *memory, const AxiRequest *request, AxiRes
   Burst *burst = &memory->read;
   if (response->arready) {
     if (!request->arvalid) return;
-    *burst = (Burst){request->araddr, request->arlen + 1, memory->latency, false};
+    *burst = begin_burst(request->araddr, request->arlen, request->arsize, memory->latency);
     response->arready = 0;
   }
   if (burst->delay > 0) burst->delay--;
@@ -50,6 +54,9 @@ static void serve_reads(OutsideMemory *memory, const AxiRequest *request, AxiRes
 
   uint32_t offset = take_word(memory, burst);
   if (!burst->failed) memcpy(&response->rdata, memory->bytes + offset, 4);
+  if (burst->is_register)
+    burst->failed =
+        !peripherals_load(&memory->peripherals, MAP_OUTSIDE_BASE + offset, &response->rdata);
   response->rresp = burst->failed ? AXI_DECERR : AXI_OKAY;
   response->rlast = burst->words_left == 0;
 }
@@ -60,13 +67,16 @@ static void store_word(OutsideMemory *memory, const AxiRequest *request) {
     uint8_t value = (uint8_t)(request->wdata >> 8 * byte);
     if (request->wstrb >> byte & 1) outside_memory_write(memory, offset + byte, &value, 1);
   }
+  if (memory->write.is_register)
+    memory->write.failed =
+        !peripherals_store(&memory->peripherals, MAP_OUTSIDE_BASE + offset, request->wdata);
 }
 
 static void serve_writes(OutsideMemory *memory, const AxiRequest *request, AxiResponse *response) {
   Burst *burst = &memory->write;
   if (response->awready) {
     if (!request->awvalid) return;
-    *burst = (Burst){request->awaddr, request->awlen + 1, memory->latency - 1, false};
+    *burst = begin_burst(request->awaddr, request->awlen, request->awsize, memory->latency - 1);
     response->awready = 0;
     response->wready = 1;
   } else if (response->wready) {

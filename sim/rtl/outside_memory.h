@@ -1,6 +1,7 @@
-// outside_memory.h: the memory on the simulated AXI manager port. It takes one read and one write
-// burst at a time, and answers any other address with DECERR.
+// outside_memory.h: the memory and the peripherals on the simulated AXI manager port. It takes one
+// read and one write burst at a time, and answers any other address with DECERR.
 #pragma once
+#include "sim/model/peripherals.h"
 #include "sim/rtl/rtl.h"
 
 // From a burst's address to its first data, and from its last data to its response.
@@ -12,7 +13,7 @@ enum {
 
 typedef struct {
   uint32_t address, words_left, delay;
-  bool failed;
+  bool failed, is_register; // the second of a whole word among the peripherals
 } Burst;
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
   uint32_t latency;
   uint32_t written_end; // all is zero from this offset on
   Burst read, write;
+  Peripherals peripherals;
 } OutsideMemory;
 
 void outside_memory_open(OutsideMemory *memory, uint32_t byte_count);

@@ -4,6 +4,7 @@
 #include "sim/board/board_machine.h"
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { STOP_POLLS = 100, NS_PER_SECOND = 1000000000 };
 
@@ -18,27 +19,11 @@ static int64_t now_ns(clockid_t clock) {
   return (int64_t)now.tv_sec * NS_PER_SECOND + now.tv_nsec;
 }
 
-static bool in_sram(const BoardRun *board, uint32_t address, uint32_t count) {
-  return (uint64_t)(address - MAP_SRAM_BASE) + count <= board->sram_bytes;
-}
-
-static bool read_sram(void *context, uint32_t address, void *bytes, uint32_t count) {
-  BoardRun *board = context;
-  return in_sram(board, address, count) &&
-         boot_link_read(&board->link, address - MAP_SRAM_BASE + HOST_SRAM, bytes, count);
-}
-
-static bool write_sram(void *context, uint32_t address, const void *bytes, uint32_t count) {
-  BoardRun *board = context;
-  return in_sram(board, address, count) &&
-         boot_link_write(&board->link, address - MAP_SRAM_BASE + HOST_SRAM, bytes, count);
-}
-
 static const char *check_machine(BoardRun *board, Program *program) {
   Machine machine;
   const char *refusal = board_machine_read(&board->link, &program->machine, &machine);
   if (refusal) return refusal;
-  board->sram_bytes = machine_sram_bytes(&machine);
+  board->memory = board_memory_of(&board->link, &machine);
   return program_check_fit(program, &machine);
 }
 
@@ -55,11 +40,19 @@ static bool stop(BoardRun *board) {
   return false;
 }
 
+static void show_text(void *host, uint8_t byte) { semihosting_show(host, STDOUT_FILENO, &byte, 1); }
+
 static bool load_segment(BoardRun *board, const Segment *segment) {
+  if (segment->address >= MAP_OUTSIDE_BASE) {
+    return board_memory_write(&board->memory, segment->address, segment->contents,
+                              segment->content_bytes) &&
+           board_memory_zero_outside(&board->memory, segment->address + segment->content_bytes,
+                                     segment->bytes - segment->content_bytes);
+  }
   uint8_t *bytes = arena_alloc(&board->run->arena, segment->bytes);
   memcpy(bytes, segment->contents, segment->content_bytes);
   if (segment->address >= MAP_SRAM_BASE)
-    return write_sram(board, segment->address, bytes, segment->bytes);
+    return board_memory_write(&board->memory, segment->address, bytes, segment->bytes);
   return boot_link_write(&board->link, segment->address - MAP_CODE_BASE + HOST_CODE, bytes,
                          segment->bytes);
 }
@@ -71,6 +64,8 @@ static const char *boot(BoardRun *board, Program *program) {
   for (size_t n = 0; n < program->segment_count; n++) {
     if (!load_segment(board, &program->segments[n])) return "it refuses part of the program";
   }
+  board->link.show_text = show_text;
+  board->link.text_context = &board->run->host;
   // A start that had to be repeated is refused the second time, so only the outcome counts.
   boot_link_store(&board->link, HOST_CONTROL + CONTROL_RUN, 1);
   board->started_ns = now_ns(CLOCK_MONOTONIC);
@@ -80,7 +75,7 @@ static const char *boot(BoardRun *board, Program *program) {
 
 const char *board_run_open(BoardRun *board, Run *run, Program *program, const char *device) {
   *board = (BoardRun){.run = run};
-  run->host.memory = (TargetMemory){board, read_sram, write_sram};
+  run->host.memory = (TargetMemory){&board->memory, board_memory_read, board_memory_write};
   boot_link_open(&board->link, device);
   const char *refusal = boot(board, program);
   return board->link.failure ? board->link.failure : refusal;

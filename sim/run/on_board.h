@@ -1,13 +1,13 @@
 // on_board.h: runs a program on a board, and serves its host calls over the serial line. Nothing is
 // checked or counted; the run's model only lends its code and its messages.
 #pragma once
-#include "sim/board/boot_link.h"
+#include "sim/board/board_memory.h"
 #include "sim/session/run.h"
 
 typedef struct {
   Run *run;
   BootLink link;
-  uint32_t sram_bytes;
+  BoardMemory memory;
   int64_t started_ns;
 } BoardRun;
 

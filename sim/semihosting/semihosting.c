@@ -1,4 +1,5 @@
 #include "sim/semihosting/semihosting.h"
+#include "arch/address_map.h"
 #include "sim/semihosting/target_errno.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -189,15 +190,20 @@ static bool claim_terminal(Host *host, int file) {
   return true;
 }
 
+ssize_t semihosting_show(Host *host, int file, const void *bytes, size_t count) {
+  bool to_terminal = claim_terminal(host, file);
+  ssize_t written = write(file, bytes, count);
+  if (to_terminal && written > 0) host->is_mid_line = ((const char *)bytes)[written - 1] != '\n';
+  return written;
+}
+
 // Returns how many bytes were not written.
 static uint32_t write_from(Call *call, int file, uint32_t address, uint32_t left) {
   char chunk[CHUNK_BYTES];
   while (left > 0) {
     uint32_t count = left < CHUNK_BYTES ? left : CHUNK_BYTES;
     if (!fetch(call, address, chunk, count)) break;
-    bool to_terminal = claim_terminal(call->host, file);
-    ssize_t written = write(file, chunk, count);
-    if (to_terminal && written > 0) call->host->is_mid_line = chunk[written - 1] != '\n';
+    ssize_t written = semihosting_show(call->host, file, chunk, count);
     if (written < 0) {
       call->host->error = errno;
       break;
@@ -338,6 +344,8 @@ static int64_t serve(Call *call, uint32_t operation, uint64_t cycles) {
 }
 
 HostReply semihosting_call(Host *host, uint32_t operation, uint32_t parameter, uint64_t cycles) {
+  if (host->is_absent && operation != SYS_EXIT && operation != SYS_EXIT_EXTENDED)
+    return (HostReply){HOST_RETURNS, operation == SYS_GET_CMDLINE ? UART_IS_CONSOLE : UINT32_MAX};
   if (operation == SYS_ERRNO) return (HostReply){HOST_RETURNS, target_errno(host->error)};
   Call call = {host, parameter, {HOST_RETURNS, 0}};
   if (operation != SYS_ISERROR) host->error = 0; // that comes between a failure and SYS_ERRNO

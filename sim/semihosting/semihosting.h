@@ -3,6 +3,7 @@
 #include "support/arena.h"
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 // The program's data memory. Both return false, and move nothing, unless the whole range is there.
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
   bool is_mid_line;       // what the program last wrote to a terminal does not end in a newline
   int error;              // of the latest call, as the host numbers it
   uint64_t start_date_us; // of a run in real time, in microseconds since 1970; 0 in simulation
+  bool is_absent;         // answers as a board does that has no host, but lets the program exit
 } Host;
 
 typedef enum {
@@ -44,3 +46,6 @@ void semihosting_close(Host *host);
 bool semihosting_is_marked(uint32_t before, uint32_t after);
 
 HostReply semihosting_call(Host *host, uint32_t operation, uint32_t parameter, uint64_t cycles);
+
+// write(), with care for the terminal.
+ssize_t semihosting_show(Host *host, int file, const void *bytes, size_t count);

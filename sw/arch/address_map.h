@@ -61,3 +61,17 @@
 #define MAILBOX_SEND 0x08
 #define MAILBOX_STATUS_HAS_MAIL 1
 #define MAILBOX_STATUS_UNREAD 2 // the other side has yet to receive the last word sent
+
+// The peripherals of trefoil_standalone, the boards and the simulator; whole words.
+#define UART_SEND 0x48000000    // a store waits for the byte before; reads as 1 while it would
+#define UART_RECEIVE 0x48000004 // a load takes the next byte, or gives UART_EMPTY
+#define BOARD_HERTZ 0x48000008  // of the clock, which the timer counts
+#define GPIO_IN 0x48000100
+#define GPIO_OUT 0x48000104
+#define GPIO_DRIVE 0x48000108 // bit n: pin n is an output
+#define UART_EMPTY 0x100
+#define UART_LOST 0x200  // with a byte: one has found the queue full since the last load
+#define UART_ENDED 0x400 // with UART_EMPTY: the simulator's input has ended
+
+// With no host, they answer a program's call for its command line with this.
+#define UART_IS_CONSOLE 0xfffffffe

@@ -25,6 +25,15 @@ bool feature_is_known(const char *name) {
   return is_of_core(name) || operation_of(name) < OP_COUNT;
 }
 
+unsigned feature_code(const char *name) {
+  if (strcmp(name, FEATURE_CLAIM) == 0) return FEATURE_CODE_CLAIM;
+  if (strcmp(name, FEATURE_ZFINX) == 0) return FEATURE_CODE_ZFINX;
+  if (strcmp(name, FEATURE_OUTSIDE_CODE) == 0) return FEATURE_CODE_OUTSIDE_CODE;
+  assert(operation_of(name) < OP_COUNT);
+  const OpInfo *info = op_info(operation_of(name));
+  return (unsigned)OPS_CODE(info->opcode, info->sub_opcode);
+}
+
 void feature_set_add(FeatureSet *set, const char *name, uint64_t cells) {
   unsigned n = index_of(set, name);
   if (n == set->count) {

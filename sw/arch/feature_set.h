@@ -25,6 +25,9 @@ bool feature_set_is_within_first(const FeatureSet *set);
 
 bool feature_is_known(const char *name);
 
+// The number of a known feature's register.
+unsigned feature_code(const char *name);
+
 // "the feature 'ror' in C11, C12"
 typedef struct {
   char text[32 + FEATURE_NAME_BYTES + 5 * MACHINE_MAX_CELLS];

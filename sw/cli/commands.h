@@ -14,7 +14,7 @@ typedef struct {
 
 extern const Command disasm_command, machine_command;
 extern const Command run_command;
-extern const Command report_command;
+extern const Command report_command, image_command;
 extern const Command cc_command, cxx_command, ar_command, ranlib_command;
 
 // Prints "trefoil NAME: MESSAGE" and a newline on stderr.

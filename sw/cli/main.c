@@ -9,8 +9,8 @@
 #include <string.h>
 
 static const Command *const commands[] = {
-    &cc_command, &cxx_command,    &run_command, &report_command, &disasm_command, &machine_command,
-    &ar_command, &ranlib_command, NULL,
+    &cc_command,     &cxx_command,     &run_command, &report_command, &image_command,
+    &disasm_command, &machine_command, &ar_command,  &ranlib_command, NULL,
 };
 
 static void print_usage(FILE *stream) {

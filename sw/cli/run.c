@@ -8,6 +8,7 @@
 #include "sim/run/on_model.h"
 #include "sim/run/stats.h"
 #include "sim/session/faults.h"
+#include "sim/session/wires.h"
 #include "sim/wave/fst_file.h"
 #include "sim/wave/layout.h"
 #include "support/file.h"
@@ -48,6 +49,8 @@ static const char help[] =
     "  --outside-latency N outside memory answers after N cycles, not 20\n"
     "  --gdb PORT          wait for GDB on this port of 127.0.0.1, stopped before main\n"
     "  --jtag PORT         wait for OpenOCD's remote_bitbang there instead\n"
+    "  --no-host           as on a board that boots by itself: the UART, but no files\n"
+    "  --gpio LEVELS       set the GPIO inputs, and print each change of the outputs\n"
     "  --port DEVICE       run on a board instead, through this serial port\n\n"
     "Status 124 means that the cycle limit was reached; 125 a fault in the program, a mismatch\n"
     "between RTL and model or between a loop's two versions, or an unusable program file.\n\n"
@@ -193,6 +196,9 @@ static int execute(Run *run, RunOptions *options, const char *wave_draft) {
   }
   if (options->wave_path && !can_write(options->wave_path)) return STATUS_FAULT;
   if (options->summary || options->stats_path) profiler_open(run);
+  run->host.is_absent = options->no_host;
+  wires_connect_uart(run);
+  if (options->shows_gpio) wires_connect_gpio(run, options->gpio_inputs);
   catch_signals();
   run->interruption = &caught_signal;
   run->debugger = options->debugger;

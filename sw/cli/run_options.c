@@ -15,6 +15,8 @@ static const struct option known[] = {
     {"wave-loop", required_argument, NULL, 'l'},
     {"seed", required_argument, NULL, 'x'},
     {"outside-latency", required_argument, NULL, 'o'},
+    {"no-host", no_argument, NULL, 'n'},
+    {"gpio", required_argument, NULL, 'i'},
     {"port", required_argument, NULL, 'p'},
     {"check-loops", no_argument, NULL, 'k'},
     {"gdb", required_argument, NULL, 'g'},
@@ -68,6 +70,16 @@ static bool parse_debugger(RunOptions *options, Debugger debugger, const char *o
   return true;
 }
 
+static bool parse_levels(const char *text, uint32_t *levels) {
+  const size_t digits =
+      strncasecmp(text, "0x", 2) == 0 ? strspn(text + 2, "0123456789abcdefABCDEF") : 0;
+  *levels = (uint32_t)strtoul(text, NULL, 16);
+  if (digits > 0 && digits <= 2 * sizeof *levels && !text[2 + digits]) return true;
+  command_error(&run_command, "--gpio needs the levels of up to 32 pins, such as 0x100, not '%s'",
+                text);
+  return false;
+}
+
 static bool take_option(RunOptions *options, int letter, const char *word) {
   switch (letter) {
   case 'm': options->model = true; return true;
@@ -79,6 +91,8 @@ static bool take_option(RunOptions *options, int letter, const char *word) {
   case 'p': options->port = optarg; return true;
   case 'g': return parse_debugger(options, DEBUGGER_GDB, "gdb");
   case 'j': return parse_debugger(options, DEBUGGER_OPENOCD, "jtag");
+  case 'n': options->no_host = true; return true;
+  case 'i': options->shows_gpio = true; return parse_levels(optarg, &options->gpio_inputs);
   case 'r': return parse_range(optarg, &options->window);
   case 'c': return parse_count("max-cycles", optarg, &options->max_cycles);
   case 'x': return parse_count("seed", optarg, &options->seed);
@@ -97,13 +111,17 @@ static const char *find_contradiction(const RunOptions *options) {
     return "the model has no signals; --wave needs the RTL, so leave out --model";
   if (options->model && options->outside_latency)
     return "the model has no bus; --outside-latency needs the RTL, so leave out --model";
+  if (options->no_host && options->debugger)
+    return "a debugger is a host; use --no-host or the debugger";
+  if (options->no_host && options->arguments[1]) return "with --no-host a program has no arguments";
   if (options->debugger && options->model)
     return "the model has no debug module; --gdb and --jtag need the RTL, so leave out --model";
   if (options->debugger && options->check_loops)
     return "--check-loops cannot follow what a debugger changes; use one or the other";
-  bool simulates = options->debugger || options->model || options->check_loops ||
-                   options->summary || options->stats_path || options->wave_path || options->seed ||
-                   options->outside_latency || options->max_cycles != UINT64_MAX;
+  bool simulates = options->no_host || options->shows_gpio || options->debugger || options->model ||
+                   options->check_loops || options->summary || options->stats_path ||
+                   options->wave_path || options->seed || options->outside_latency ||
+                   options->max_cycles != UINT64_MAX;
   if (options->port && simulates) return "--port runs on a board, and takes no other option";
   return NULL;
 }

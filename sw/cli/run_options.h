@@ -8,6 +8,8 @@ typedef struct {
   const char *stats_path, *wave_path, *wave_loop, *port;
   uint64_t max_cycles, seed;
   uint64_t outside_latency; // or 0 for the usual
+  bool no_host, shows_gpio;
+  uint32_t gpio_inputs;
   WaveWindow window;
   Debugger debugger;
   uint16_t debug_port;

@@ -7,7 +7,8 @@
 enum { MAX_CYCLES = 40000, MAX_COUNT = 8, CHECKED_TAGS = 0x80 };
 enum { NOISE, STRAY_BYTE, LATENCY, UNCHECKED_REQUEST, CHECKED_REQUEST, ACTIONS };
 
-static const BootCommand commands[] = {BOOT_READ, BOOT_WRITE, BOOT_STORE};
+static const BootCommand commands[] = {BOOT_READ, BOOT_WRITE, BOOT_STORE, BOOT_ZERO};
+enum { COMMANDS = sizeof commands / sizeof *commands };
 
 typedef struct {
   BootRig rig;
@@ -32,7 +33,7 @@ static BootRequest take_request(Script *script, BootCommand command, uint8_t tag
 
 static void send_unchecked(Script *script) {
   const uint32_t choice = take(script, 1), place = take(script, 1), flips = take(script, 1);
-  const BootCommand command = choice % 4 < 3 ? commands[choice % 4] : take(script, 1);
+  const BootCommand command = choice & 0x30 ? commands[choice % COMMANDS] : take(script, 1);
   const BootRequest request = take_request(script, command, place % CHECKED_TAGS);
   uint8_t frame[BOOT_MAX_FRAME_BYTES];
   size_t length = boot_protocol_encode(&request, frame);
@@ -42,10 +43,11 @@ static void send_unchecked(Script *script) {
 }
 
 static bool has_effect(const BootRig *rig, const BootRequest *request) {
+  static const uint8_t zeros[MAX_COUNT];
   if (request->command == BOOT_STORE)
     return memcmp(&rig->memory[request->address & ~3U], &request->value, 4) == 0;
-  return request->value == 0 ||
-         memcmp(&rig->memory[request->address], request->source, request->value) == 0;
+  const uint8_t *wanted = request->command == BOOT_ZERO ? zeros : request->source;
+  return request->value == 0 || memcmp(&rig->memory[request->address], wanted, request->value) == 0;
 }
 
 // Whatever went before, a quiet line and a quick memory must do for the request and one repeat.
@@ -70,7 +72,7 @@ static void act(Script *script) {
   case STRAY_BYTE: boot_rig_send(&script->rig, &(uint8_t){(uint8_t)take(script, 1)}, 1); break;
   case LATENCY: script->rig.latency = take(script, 1); break;
   case UNCHECKED_REQUEST: send_unchecked(script); break;
-  default: send_checked(script, commands[detail % 3]);
+  default: send_checked(script, commands[detail % COMMANDS]);
   }
 }
 

@@ -34,12 +34,13 @@ static void watch_for_header(BootRig *rig) {
 static void take_grant(BootRig *rig, const BootAccess *access) {
   BootRequest *granted = &rig->granted;
   const bool stores = granted->command == BOOT_STORE;
-  boot_rig_require(rig,
-                   granted->value > 0 && access->address == granted->address / 4 &&
-                       (access->write ? stores || granted->command == BOOT_WRITE
-                                      : granted->command == BOOT_READ) &&
-                       access->bytes == (stores ? 0xf : 1U << granted->address % 4),
-                   "an intact header asked for this access");
+  boot_rig_require(
+      rig,
+      granted->value > 0 && access->address == granted->address / 4 &&
+          (access->write ? stores || granted->command == BOOT_WRITE || granted->command == BOOT_ZERO
+                         : granted->command == BOOT_READ) &&
+          access->bytes == (stores ? 0xf : 1U << granted->address % 4),
+      "an intact header asked for this access");
   granted->address = (granted->address + 1) & ADDRESS_MASK;
   granted->value--;
 }

@@ -11,6 +11,9 @@ int fuzz_loop_image(const uint8_t *data, size_t bytes);
 int fuzz_boot_protocol(const uint8_t *data, size_t bytes);
 void fuzz_boot_loader(const uint8_t *data, size_t bytes);
 
+// The flash loader's RTL.
+int fuzz_flash_image(const uint8_t *data, size_t bytes);
+
 Machine fuzz_machine(uint8_t choice);
 
 // Prints the loop, reads it back and compares the images; then runs it for a while on the model.

@@ -143,7 +143,10 @@ static void add_cell(const Cell *cell, const char *type) {
   } else if (strcmp(type, "EHXPLLL") == 0) {
     add_node(cell, NODE_GATE, "", "LOCK")->table = 1;
   } else {
-    require(strcmp(type, "$scopeinfo") == 0, type);
+    // Nothing is connected to the SDRAM, the flash or JTAG, so what they would drive stays low.
+    require(strstr(" $scopeinfo ODDRX1F TRELLIS_IO USRMCLK JTAGG ",
+                   arena_printf(&cell->netlist->arena, " %s ", type)),
+            type);
   }
 }
 

@@ -10,6 +10,9 @@
 
 enum { FRAME_BITS = 10, MAX_WORDS = 16, STATUS_SIGNAL = 128 };
 
+// On a busy host, repeated blocks can push the program's start past the first reset.
+enum { RESET_INTERVAL_BYTES = 5000 };
+
 BoardRig board_rig_open(void *board, BoardCycle *cycle, unsigned clocks_per_bit) {
   BoardRig rig = {.board = board, .cycle = cycle, .clocks_per_bit = clocks_per_bit};
   rig.master = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
@@ -82,7 +85,9 @@ static void serve_line(BoardRig *rig, pid_t command) {
     run_frame(rig, ~0U, false);
     return;
   }
-  run_frame(rig, framed(byte), rig->to_board.bytes == rig->reset_at);
+  const bool resets = rig->to_board.bytes == rig->reset_at;
+  if (resets) rig->reset_at += RESET_INTERVAL_BYTES;
+  run_frame(rig, framed(byte), resets);
   if (rig->to_board.bytes == rig->signal_at) kill(command, rig->signal);
 }
 

@@ -1,11 +1,12 @@
-// clock.c: time as the program sees it. On a board it is the host's. In simulation a cycle counts
-// as a microsecond, so that a program which times itself measures the machine and not the
-// simulator; the calendar then starts at the host's date.
-#include "runtime/system/host.h"
+// clock.c: time as the program sees it. On a board it is the host's, or with none the clock's. In
+// simulation a cycle counts as a microsecond, so that a program which times itself measures the
+// machine and not the simulator; the calendar then starts at the host's date.
+#include "runtime/system/console.h"
 #include <sys/time.h>
 #include <sys/times.h>
 #include <time.h>
 #include <trefoil.h>
+#include <trefoil/board.h>
 
 enum { MICROSECONDS_PER_SECOND = 1000000 };
 _Static_assert(CLOCKS_PER_SEC == MICROSECONDS_PER_SECOND, "clock() counts microseconds");
@@ -17,6 +18,11 @@ static struct {
 
 // Since the program began.
 static uint64_t microseconds(void) {
+  if (__rt_console_is_host) {
+    const uint64_t cycles = trefoil_cycles(), hertz = trefoil_timer_hertz();
+    return cycles / hertz * MICROSECONDS_PER_SECOND +
+           cycles % hertz * MICROSECONDS_PER_SECOND / hertz;
+  }
   static bool is_simulated;
   if (!is_simulated)
     is_simulated = __rt_host_kind() != HOST_OWN || __rt_host_call(HOST_REAL_TIME, &host_time) != 0;

@@ -1,8 +1,10 @@
 #include "runtime/system/host.h"
+#include "arch/address_map.h"
 #include "runtime/system/cache.h"
+#include "runtime/system/console.h"
 #include <errno.h>
 
-long __rt_host_call(HostCall call, const void *argument) {
+static long break_to_host(HostCall call, const void *argument) {
   flush_cache(); // here a failed write-back can still trap
   register long a0 __asm__("a0") = (long)call;
   register const void *a1 __asm__("a1") = argument;
@@ -13,6 +15,15 @@ long __rt_host_call(HostCall call, const void *argument) {
                    : "r"(a1)
                    : "memory");
   return a0;
+}
+
+long __rt_host_call(HostCall call, const void *argument) {
+  if (!__rt_console_is_host || call == HOST_EXIT) {
+    long answer = break_to_host(call, argument);
+    if (call != HOST_COMMAND_LINE || answer != (long)UART_IS_CONSOLE) return answer;
+    __rt_console_is_host = true;
+  }
+  return __rt_console_call(call, argument);
 }
 
 HostKind __rt_host_kind(void) {

@@ -1,9 +1,8 @@
 // `trefoil run --port`, over a pseudo-terminal, against the board's RTL.
 #include "arch/machine.h"
 #include "sim/board/boot_protocol.h"
-#include "sim/rtl/verilated_design.h"
+#include "tb/rtl/boards/board.h"
 #include "tb/stored/stored.h"
-#include "tb/support/board_rig.h"
 #include "tb/support/dice.h"
 #include "tb/support/transcript.h"
 #include <criterion/criterion.h>
@@ -13,46 +12,11 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-enum { CLOCKS_PER_BIT = 4, STATUS_FAULT = 125, CONSOLE_STATUS = 42 };
+enum { STATUS_FAULT = 125, CONSOLE_STATUS = 42 };
 
-extern const VerilatedDesign trefoil_board;
+static void power_up(void) { board_power_up(NULL, false); }
 
-static Simulation *simulation;
-static uint8_t *clock_pin, *reset_pin, *receive_pin, *transmit_pin;
-static BoardRig rig;
-
-static uint8_t *pin(const char *name) {
-  uint8_t *signal = trefoil_board.signal(simulation, "TOP", name, NULL);
-  cr_assert(signal, "the board has no %s", name);
-  return signal;
-}
-
-static bool cycle(void *board, bool receive, bool reset) {
-  *receive_pin = receive;
-  *reset_pin = reset;
-  *clock_pin = 0;
-  trefoil_board.evaluate(board);
-  *clock_pin = 1;
-  trefoil_board.evaluate(board);
-  return *transmit_pin;
-}
-
-static void power_up(void) {
-  simulation = trefoil_board.open((unsigned)test_setting("SEED", 1));
-  clock_pin = pin("clk_i");
-  reset_pin = pin("rst_i");
-  receive_pin = pin("receive_i");
-  transmit_pin = pin("transmit_o");
-  *pin("abort_i") = 0;
-  rig = board_rig_open(simulation, cycle, CLOCKS_PER_BIT);
-}
-
-static void power_down(void) {
-  board_rig_close(&rig);
-  trefoil_board.close(simulation);
-}
-
-TestSuite(board, .init = power_up, .fini = power_down);
+TestSuite(board, .init = power_up, .fini = board_power_down);
 
 static const char *console(void) {
   return compile(WORDS("tb/rtl/boards/programs/console.c", "-Os", "--no-offload"));
@@ -61,7 +25,7 @@ static const char *console(void) {
 // The input has the bytes that frames must escape.
 static void expect_console_works(const char *program) {
   const char *input = "plain \xc0\xdb\xdc\xdd\xdb\xdc and \r\n\x11\x13\x03 control";
-  Outcome run = board_rig_run(&rig, program, WORDS("two words"), input);
+  Outcome run = board_rig_run(&board.rig, program, WORDS("two words"), input);
   cr_assert_eq(run.status, CONSOLE_STATUS, "status %d: %s", run.status, run.err);
   cr_assert_str_eq(run.out, input);
   cr_assert_str_eq(run.err, "two words");
@@ -77,20 +41,20 @@ Test(board, runs_a_phased_loop_in_the_cycles_that_the_simulator_counts) {
   if (machine.rows != 4 || machine.columns != 4) cr_skip_test("the loop is mapped for 4x4");
   const char *program =
       compile(WORDS("tb/rtl/boards/programs/lookup.c", "tb/rtl/boards/programs/lookup.loop"));
-  Outcome run = board_rig_run(&rig, program, NULL, NULL);
+  Outcome run = board_rig_run(&board.rig, program, NULL, NULL);
   cr_assert_eq(run.status, 0, "%s%s", run.out, run.err);
   cr_assert_str_eq(run.out, run_on(ON_RTL, program, NULL).out);
 }
 
 static bool replies_as_stored(const Transaction *stored) {
   uint8_t reply[BOOT_MAX_FRAME_BYTES];
-  size_t earlier = rig.from_board.bytes;
-  board_rig_send(&rig, stored->request.bytes, stored->request.count);
-  board_rig_idle(&rig, 2 * stored->reply.count);
-  size_t count = rig.from_board.bytes - earlier;
+  size_t earlier = board.rig.from_board.bytes;
+  board_rig_send(&board.rig, stored->request.bytes, stored->request.count);
+  board_rig_idle(&board.rig, 2 * stored->reply.count);
+  size_t count = board.rig.from_board.bytes - earlier;
   cr_assert_leq(count, sizeof reply);
   // A terminal hands its bytes on in its own time.
-  for (size_t got = 0; got < count; got++) cr_assert_eq(read(rig.slave, reply + got, 1), 1);
+  for (size_t got = 0; got < count; got++) cr_assert_eq(read(board.rig.slave, reply + got, 1), 1);
   return count == stored->reply.count && memcmp(reply, stored->reply.bytes, count) == 0;
 }
 
@@ -124,7 +88,7 @@ static unsigned long long date_in_microseconds(void) {
 Test(board, keeps_the_hosts_time) {
   const char *program = compile(WORDS("tb/rtl/boards/programs/time.c", "-Os", "--no-offload"));
   unsigned long long before = date_in_microseconds();
-  Outcome run = board_rig_run(&rig, program, NULL, NULL);
+  Outcome run = board_rig_run(&board.rig, program, NULL, NULL);
   unsigned long long after = date_in_microseconds();
   char *rest;
   unsigned long long date = strtoull(run.out, &rest, 16), elapsed = strtoull(rest, NULL, 16);
@@ -132,39 +96,62 @@ Test(board, keeps_the_hosts_time) {
   cr_expect(elapsed > 0 && elapsed < after - before, "%llu of %llu", elapsed, after - before);
 }
 
+Test(board, loads_the_sdram_and_serves_calls_there, .init = board_needs_sdram) {
+  const char *program = compile(WORDS("tb/rtl/boards/programs/outside.c", "-Os"));
+  Outcome run = board_rig_run(&board.rig, program, NULL, "across two windows");
+  expect_failure(run, "fault on the board");
+  const char *wanted = "across two windows\xc0\xdb, loaded\nunhandled trap: mcause 0x00000005";
+  cr_expect(strncmp(run.out, wanted, strlen(wanted)) == 0 && strstr(run.out, "mtval 0x52000000"),
+            "%s", run.out);
+}
+
+// Four edges lead from Test-Logic-Reset to Shift-DR, and only the second has TMS high.
+Test(board, shows_its_jtag_identity) {
+  uint32_t identity = 0;
+  for (unsigned edge = 0; edge < 4 + 32; edge++) {
+    *board.tms = edge == 1;
+    for (*board.tck = 0; *board.tck < 2; ++*board.tck) {
+      board_rig_idle(&board.rig, 1);
+      if (!*board.tck) identity = identity >> 1 | (uint32_t)*board.tdo << 31;
+    }
+  }
+  cr_expect_eq(identity, 0x17f01001, "%#x", identity);
+}
+
 Test(board, repeats_what_the_line_corrupts_or_loses) {
-  rig.to_board = (LineFaults){.flip_every = 2903, .drop_every = 4801};
-  rig.from_board = (LineFaults){.flip_every = 397};
+  board.rig.to_board = (LineFaults){.flip_every = 2903, .drop_every = 4801};
+  board.rig.from_board = (LineFaults){.flip_every = 397};
   expect_console_works(console());
-  cr_assert_gt(rig.to_board.bytes, rig.to_board.drop_every);
-  cr_assert_gt(rig.from_board.bytes, rig.from_board.flip_every);
+  cr_assert_gt(board.rig.to_board.bytes, board.rig.to_board.drop_every);
+  cr_assert_gt(board.rig.from_board.bytes, board.rig.from_board.flip_every);
 }
 
 Test(board, takes_a_new_upload_after_an_interrupted_one_and_after_noise) {
   const char *program = console();
-  rig.signal = SIGKILL;
-  rig.signal_at = 700;
-  cr_assert_eq(board_rig_run(&rig, program, WORDS("never"), NULL).status, 128 + SIGKILL);
+  board.rig.signal = SIGKILL;
+  board.rig.signal_at = 700;
+  cr_assert_eq(board_rig_run(&board.rig, program, WORDS("never"), NULL).status, 128 + SIGKILL);
 
   Dice dice = {test_setting("SEED", 1)};
   uint8_t noise[300];
   for (size_t n = 0; n < sizeof noise; n++) noise[n] = (uint8_t)dice_word(&dice);
-  board_rig_send(&rig, noise, sizeof noise);
+  board_rig_send(&board.rig, noise, sizeof noise);
   expect_console_works(program);
 }
 
 Test(board, gives_up_on_a_line_that_damages_every_block) {
-  rig.to_board.flip_every = 7;
-  expect_failure(board_rig_run(&rig, console(), NULL, NULL), "the line damages every request");
+  board.rig.to_board.flip_every = 7;
+  expect_failure(board_rig_run(&board.rig, console(), NULL, NULL),
+                 "the line damages every request");
 }
 
 Test(board, says_when_nothing_answers) {
-  rig.to_board.drop_every = 1;
-  expect_failure(board_rig_run(&rig, console(), NULL, NULL), "is the bitstream loaded?");
+  board.rig.to_board.drop_every = 1;
+  expect_failure(board_rig_run(&board.rig, console(), NULL, NULL), "is the bitstream loaded?");
 }
 
 static void expect_trap(const char *program, const char *argument, const char *words) {
-  Outcome run = board_rig_run(&rig, program, WORDS(argument), NULL);
+  Outcome run = board_rig_run(&board.rig, program, WORDS(argument), NULL);
   expect_failure(run, "fault on the board");
   cr_assert(strstr(run.out, words), "'%s' is missing from: %s", words, run.out);
 }
@@ -179,13 +166,13 @@ Test(board, reports_traps) {
 Test(board, ends_a_run_on_a_signal_or_a_reset) {
   const char *program = console();
   expect_console_works(program);
-  const uint64_t run_bytes = rig.to_board.bytes;
+  const uint64_t run_bytes = board.rig.to_board.bytes;
 
-  rig.signal = SIGINT;
-  rig.signal_at = rig.to_board.bytes + run_bytes + 2000;
-  cr_assert_eq(board_rig_run(&rig, program, WORDS("spin"), NULL).status, 128 + SIGINT);
-  rig.reset_at = rig.to_board.bytes + run_bytes + 2000;
-  expect_failure(board_rig_run(&rig, program, WORDS("spin"), NULL), "the board was reset");
+  board.rig.signal = SIGINT;
+  board.rig.signal_at = board.rig.to_board.bytes + run_bytes + 2000;
+  cr_assert_eq(board_rig_run(&board.rig, program, WORDS("spin"), NULL).status, 128 + SIGINT);
+  board.rig.reset_at = board.rig.to_board.bytes + run_bytes + 2000;
+  expect_failure(board_rig_run(&board.rig, program, WORDS("spin"), NULL), "the board was reset");
 }
 
 Test(board, refuses_what_is_no_port_and_options_of_the_simulator) {
@@ -194,6 +181,6 @@ Test(board, refuses_what_is_no_port_and_options_of_the_simulator) {
   cr_assert_str_eq(file_contents(file, NULL), "kept");
   expect_failure(trefoil(WORDS("run", "--port", scratch_path("absent"), program)), "No such file");
 
-  Outcome mixed = trefoil(WORDS("run", "--port", rig.device, "--summary", program));
+  Outcome mixed = trefoil(WORDS("run", "--port", board.rig.device, "--summary", program));
   cr_assert(mixed.status != 0 && strstr(mixed.err, "takes no other option"), "%s", mixed.err);
 }

@@ -61,7 +61,7 @@ Test(safety, a_copy_reads_only_the_table) {
                text_of("-DOUTSIDE_BYTES=%u", machine_built().outside_bytes), WORDS("decode"));
 }
 
-// The simulator has no peripherals, so the fault shows who made the access.
+// The simulator has no peripheral there, so the fault shows who made the access.
 Test(safety, a_search_among_the_peripherals_is_not_given_to_the_array) {
   const char *source = scratch_text(
       "search.c", "#include <trefoil.h>\nchar text[64] = \"some text\", *volatile where = text;\n"
