@@ -142,8 +142,9 @@ void staging_choose(const Program *program, const Planner *planner, const Images
   OutsideData data = find_outside_data(program, machine_sram_bytes(planner->machine));
   uint32_t scratch = room_for_buffers(planner, images, occupancy, reserves, data);
   scratch = MAX(scratch, reserves->scratch_bytes);
-  if (retreat->staging || strchr("sz", program->level) || registers_reserved(program->module) ||
-      !data.are_possible)
+  // A loop in a single phase keeps the registers, so the core could move nothing meanwhile.
+  if (retreat->staging || planner->options->single_phase || strchr("sz", program->level) ||
+      registers_reserved(program->module) || !data.are_possible)
     return;
   uint64_t code_bytes =
       MAX(occupancy.code_bytes, planner->machine->code_bytes) / STAGING_SHARE_OF_CODE;

@@ -98,6 +98,13 @@ Test(staging, little_room_makes_short_strips_and_none_leaves_the_loop_as_it_is) 
   cr_expect_eq(total(&run, "step", "calls"), 2);
 }
 
+// Its results would arrive with the start, and not with the wait.
+Test(staging, a_loop_in_a_single_phase_is_not_staged) {
+  Outcome run =
+      run_checked(ON_MODEL, compile_uncached(PROGRAMS "little_room.c", "--single-phase"), NULL);
+  cr_expect_eq(total(&run, "step", "calls"), 2);
+}
+
 Test(staging, checking_loops_finds_a_false_restrict_in_staged_data) {
   const char *program = compile_uncached(PROGRAMS "little_room.c", "-O2");
   Outcome run = run_with(ON_MODEL, WORDS("--check-loops"), program, WORDS("overlap"), NULL);
