@@ -1,7 +1,6 @@
 // An affine comparison whose sides do not wrap is at its worst in a corner of the iteration space,
 // as in Banerjee's inequalities.
 #include "compiler/analysis/variation.h"
-#include "compiler/analysis/extents.h"
 #include "compiler/analysis/streams.h"
 
 enum { SWEEP_BITS = 28, MAX_SWEEPS = 6 }; // so that a side moves by less than 2^31 in all
@@ -191,15 +190,35 @@ Term variation_always(const Variation *variation, Term condition) {
   return always(variation, condition, MAX_CASES);
 }
 
-static Term never_reaches(const Variation *variation, const Expr *store, const Expr *hoisted) {
+bool variation_may_overwrite(const Variation *variation, const Expr *statement,
+                             const Access *load) {
+  if (statement->opcode != EXPR_STORE || statement->access->is_window) return false;
+  Alias alias = nest_alias(variation->tree, statement->access, load);
+  return alias != ALIAS_NEVER && alias != ALIAS_BY_TYPE;
+}
+
+Term variation_never_reaches(const Variation *variation, const Expr *store, Extent loaded) {
   Range index = access_index_range(store);
   Term address = variation_of_term(variation, store->term);
   if (!term_is_invariant(address) || !range_within(index, -MAX_INDEX, MAX_INDEX)) return NULL;
   Extent stored = {
       term_offset(address, index.low),
       term_constant(address->pool, (uint32_t)(index.high - index.low) + store->access->bytes)};
-  Extent loaded = {hoisted->term, term_constant(address->pool, hoisted->access->bytes)};
   return variation_always(variation, condition_apart(stored, loaded));
+}
+
+// Hoisted fields that adjoin get one extent, and so share one guard.
+static Extent with_neighbours(const Nest *tree, const Expr *hoisted) {
+  Term start = hoisted->term, end = term_offset(start, hoisted->access->bytes);
+  for (Term known = NULL; known != term_sub(end, start);) {
+    known = term_sub(end, start);
+    EACH_STATEMENT(other, tree) {
+      if (other->opcode != EXPR_HOISTED) continue;
+      if (other->term == end) end = term_offset(end, other->access->bytes);
+      if (term_offset(other->term, other->access->bytes) == start) start = other->term;
+    }
+  }
+  return (Extent){start, term_sub(end, start)};
 }
 
 bool variation_guard_hoisted(Nest *tree) {
@@ -209,10 +228,8 @@ bool variation_guard_hoisted(Nest *tree) {
   EACH_STATEMENT(hoisted, tree) {
     if (hoisted->opcode != EXPR_HOISTED) continue;
     EACH_STATEMENT(store, tree) {
-      if (store->opcode != EXPR_STORE || store->access->is_window) continue;
-      Alias alias = nest_alias(tree, store->access, hoisted->access);
-      if (alias == ALIAS_NEVER || alias == ALIAS_BY_TYPE) continue;
-      Term holds = never_reaches(&variation, store, hoisted);
+      if (!variation_may_overwrite(&variation, store, hoisted->access)) continue;
+      Term holds = variation_never_reaches(&variation, store, with_neighbours(tree, hoisted));
       if (!holds || !nest_add_guard(tree, GUARD_DEPENDENCE, holds)) return false;
     }
   }

@@ -1,7 +1,7 @@
 // variation.h: how terms change while outer loops run, once those loops' counters and values have
 // become symbols. It turns a guard for one of their trips into a guard for all of them.
 #pragma once
-#include "compiler/ir/nest.h"
+#include "compiler/analysis/extents.h"
 
 typedef struct {
   Term symbol;
@@ -31,6 +31,11 @@ bool variation_progresses(const Variation *variation, Term term, Progression *pr
 
 // Returns a fixed condition under which this one holds in every trip, or NULL if it finds none.
 Term variation_always(const Variation *variation, Term condition);
+
+// Whether the statement is a store that may change what the load reads, and a fixed condition under
+// which it keeps out of those bytes, or NULL.
+bool variation_may_overwrite(const Variation *variation, const Expr *statement, const Access *load);
+Term variation_never_reaches(const Variation *variation, const Expr *store, Extent loaded);
 
 // Guards the tree's hoisted loads against all its stores. Returns false if that cannot be done.
 bool variation_guard_hoisted(Nest *tree);

@@ -17,6 +17,7 @@ Stretches stretches_of(const Program *program, LLVMBasicBlockRef block) {
   Stretch open = {0};
   EACH_INSTRUCTION(instruction, block) {
     if (!LLVMIsAPHINode(instruction) && !LLVMIsATerminatorInst(instruction) &&
+        !llvm_has_mark(instruction, MARK_COPIED_CALL) &&
         !obstacle_of(program, NULL, instruction).reason) {
       ARENA_PUSH(arena, open.items, open.count, instruction);
       continue;

@@ -21,6 +21,8 @@ void common_paths_lift(const Program *program, Analysis *analysis, LlvmLoop *loo
   Site *site = pointer_map_get(sites, loop);
   Paths *paths = &site->paths;
   if (site->is_forced) return;
+  if (site->nest && site->child_count)
+    paths->checked = lift_with_checks(program, analysis, loop, sites, (SourceLoop *)site->handle);
   if (!site->nest)
     paths->unobstructed = lift_without(program, analysis, loop, sites, RARE_OBSTACLES);
   paths->cheap = lift_without(program, analysis, loop, sites, RARE_COSTLY);

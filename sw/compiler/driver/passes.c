@@ -2,6 +2,7 @@
 #include "compiler/driver/hot_blocks.h"
 #include "compiler/driver/loop_remarks.h"
 #include "compiler/driver/ordering.h"
+#include "compiler/driver/pure_calls.h"
 #include "compiler/driver/sites.h"
 #include "compiler/emit/emit.h"
 #include "compiler/emit/far_images.h"
@@ -107,6 +108,7 @@ const char *passes_run(Arena *arena, LLVMModuleRef module, LLVMTargetMachineRef 
   profile_apply(compilation->profile, &program);
   marks_put_on_blocks(&program);
   if (!program.errors) spill_plan(compilation->spill, &program, options);
+  if (!options->no_offload && options->level != '0') pure_calls_copy(&program);
   HotBlocks blocks = hot_blocks_make(&program, options);
 
   // LLVM's functions do not change from here until they are emitted.
@@ -142,6 +144,7 @@ const char *passes_run(Arena *arena, LLVMModuleRef module, LLVMTargetMachineRef 
     loop_remarks_add(&remarks, &emitter, merging.roots[i]);
   if (!program.errors) loop_remarks_complete(&remarks);
   hot_blocks_settle(&blocks);
+  pure_calls_restore(&program);
   program_verify(&program);
 
   if (!program.errors) prepare_core_code(&program);

@@ -145,7 +145,28 @@ void guards_require_counts(Guards *guards, const Version *version) {
     require_kind(guards, version, kind);
 }
 
+// See runtime/system/array_guard.c, which only the last link takes in.
+static LLVMValueRef all_within(Expander *expander, const ArrayGuard *guard) {
+  static const char name[] = "__rt_all_within";
+  const Program *program = expander->program;
+  LLVMTypeRef word = program->word, inputs[] = {word, word, word, word, word};
+  LLVMTypeRef type = LLVMFunctionType(word, inputs, 5, false);
+  LLVMValueRef function = LLVMGetNamedFunction(program->module, name);
+  if (!function) function = LLVMAddFunction(program->module, name, type);
+  LLVMValueRef arguments[] = {
+      expand_term(expander, guard->start), expand_term(expander, guard->count),
+      program_word(program, guard->is_signed ? -guard->bytes : guard->bytes),
+      program_word(program, (uint32_t)guard->within.low),
+      program_word(program, (uint32_t)(guard->within.high - guard->within.low))};
+  LLVMBuilderRef builder = expand_builder(expander);
+  return LLVMBuildIsNotNull(builder, LLVMBuildCall2(builder, type, function, arguments, 5, ""), "");
+}
+
 void guards_require_apart(Guards *guards, const Version *version) {
   _Static_assert(GUARD_DEPENDENCE + 1 == GUARD_KINDS, "it is the last");
   require_kind(guards, version, GUARD_DEPENDENCE);
+  for (unsigned i = 0; i < version->tree->array_guard_count; i++) {
+    guard_causes_set(guards->expander.program, version, "an assertion may fail");
+    guards_expect(guards, all_within(&guards->expander, &version->tree->array_guards[i]));
+  }
 }

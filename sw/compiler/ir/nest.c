@@ -20,6 +20,8 @@ Nest *nest_create_like(const Nest *model) {
     ARENA_PUSH(nest->arena, nest->guards, nest->guard_count, model->guards[i]);
   for (unsigned i = 0; i < model->table_count; i++)
     ARENA_PUSH(nest->arena, nest->tables, nest->table_count, model->tables[i]);
+  for (unsigned i = 0; i < model->array_guard_count; i++)
+    ARENA_PUSH(nest->arena, nest->array_guards, nest->array_guard_count, model->array_guards[i]);
   nest->dependences = model->dependences;
   nest->in_flight = model->in_flight;
   nest->floats = model->floats;

@@ -87,7 +87,17 @@ typedef struct {
   bool has_pairs; // each counter takes two elements
 } Table;
 
+// A guard that the core tests last: all elements of an array lie in a range.
+typedef struct {
+  Term start, count;
+  unsigned bytes;
+  bool is_signed;
+  Range within;
+} ArrayGuard;
+
 // Values and statements.
+
+enum { CHECK_FAILS, CHECK_REACHED }; // its inputs
 
 typedef enum { SECTION_INNER, SECTION_BEFORE, SECTION_AFTER } Section; // of a kernel's row
 
@@ -209,7 +219,9 @@ typedef struct {
   Result *results;
   Guard *guards;
   Table *tables;
-  unsigned loop_count, expr_count, statement_count, result_count, guard_count, table_count;
+  ArrayGuard *array_guards;
+  unsigned loop_count, expr_count, statement_count, result_count, guard_count, table_count,
+      array_guard_count;
   const Dependences *dependences; // NULL until they are analysed
   Term in_flight;                 // a symbol for the trips that the schedule overlaps, or NULL
   FloatUse floats;

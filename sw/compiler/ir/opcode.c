@@ -26,6 +26,7 @@ static const OpcodeInfo OPCODES[EXPR_OPCODES] = {
   [EXPR_STORE]     = {"store",     "WwC", TYPE_VOID, .properties = ACCESS, .cell_op = OP_SW},
   [EXPR_HOISTED]   = {"hoisted",   "---", TYPE_VOID, .properties = ACCESS | ONLY_IN_TREE},
   [EXPR_EXIT]      = {"exit",      "c--", TYPE_VOID, .properties = IS_STATEMENT},
+  [EXPR_CHECK]     = {"check",     "cc-", TYPE_VOID, .properties = IS_STATEMENT | ONLY_IN_TREE},
   [EXPR_ROW_FIRST] = {"row_first", "---", TYPE_I1,   .properties = IS_ROW_FLAG | ONLY_IN_KERNEL},
   [EXPR_ROW_LAST]  = {"row_last",  "---", TYPE_I1,   .properties = IS_ROW_FLAG | ONLY_IN_KERNEL},
   [EXPR_IN_ROW]    = {"in_row",    "w--", TYPE_I1,   .properties = HAS_TERM | ONLY_IN_KERNEL},

@@ -19,6 +19,7 @@ typedef enum {
   EXPR_STORE,   // likewise, of in[AT_VALUE]
   EXPR_HOISTED, // the place of a load that the core makes beforehand, which no store may change
   EXPR_EXIT,    // leaves `loop` if in[0]
+  EXPR_CHECK,   // the program aborts if both inputs hold; see transform/checks.h
 
   EXPR_ROW_FIRST,
   EXPR_ROW_LAST,

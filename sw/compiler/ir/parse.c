@@ -129,6 +129,13 @@ static void parse_table(Parser *parser) {
   ARENA_PUSH(parser->nest->arena, parser->nest->tables, parser->nest->table_count, table);
 }
 
+static void parse_array_guard(Parser *parser) {
+  ArrayGuard guard = {.start = scan_term(&parser->scanner), .within = RANGE_ANY};
+  parse_attributes(parser, &(Target){ARRAY_GUARD_FIELDS, &guard}, 1);
+  ARENA_PUSH(parser->nest->arena, parser->nest->array_guards, parser->nest->array_guard_count,
+             guard);
+}
+
 static void parse_kernel(Parser *parser) {
   Nest *nest = parser->nest;
   if (nest->expr_count || nest->is_kernel) scan_fail(&parser->scanner, "no kernel");
@@ -212,9 +219,10 @@ static void parse_line(Parser *parser) {
   static const struct {
     const char *keyword;
     void (*parse)(Parser *parser);
-  } lines[] = {{"symbol", parse_symbol}, {"class", parse_class}, {"alias", parse_alias},
-               {"guard", parse_guard},   {"table", parse_table}, {"kernel", parse_kernel},
-               {"loop", parse_loop},     {"next", parse_next},   {"result", parse_result}};
+  } lines[] = {{"symbol", parse_symbol},       {"class", parse_class}, {"alias", parse_alias},
+               {"guard", parse_guard},         {"table", parse_table}, {"kernel", parse_kernel},
+               {"loop", parse_loop},           {"next", parse_next},   {"result", parse_result},
+               {"elements", parse_array_guard}};
   Scanner *scanner = &parser->scanner;
   for (size_t i = 0; i < sizeof lines / sizeof *lines; i++) {
     if (!scan_takes_word(scanner, lines[i].keyword)) continue;

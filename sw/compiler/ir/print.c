@@ -226,6 +226,12 @@ static void print_declarations(const Printer *printer) {
     print_term(out, nest->guards[i].holds);
     fputc('\n', out);
   }
+  for (unsigned i = 0; i < nest->array_guard_count; i++) {
+    fputs("elements ", out);
+    print_term(out, nest->array_guards[i].start);
+    print_fields(printer, ARRAY_GUARD_FIELDS, &nest->array_guards[i]);
+    fputc('\n', out);
+  }
   for (unsigned i = 0; i < nest->table_count; i++) {
     fputs("table ", out);
     print_term(out, nest->tables[i].window);

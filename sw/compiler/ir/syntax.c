@@ -31,6 +31,14 @@ const Field TABLE_FIELDS[] = {
     {0},
 };
 
+const Field ARRAY_GUARD_FIELDS[] = {
+    {"count", FIELD_TERM, offsetof(ArrayGuard, count)},
+    {"bytes", FIELD_NUMBER, offsetof(ArrayGuard, bytes)},
+    {"signed", FIELD_FLAG, offsetof(ArrayGuard, is_signed)},
+    {"range", FIELD_RANGE, offsetof(ArrayGuard, within)},
+    {0},
+};
+
 const Field KERNEL_FIELDS[] = {
     {"rows", FIELD_LOOP, offsetof(Nest, row_loop)},
     {"unroll", FIELD_NUMBER, offsetof(Nest, unroll)},

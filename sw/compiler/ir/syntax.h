@@ -37,7 +37,8 @@ typedef struct {
   size_t offset;
 } Field;
 
-extern const Field SYMBOL_FIELDS[], CLASS_FIELDS[], TABLE_FIELDS[], KERNEL_FIELDS[];
+extern const Field SYMBOL_FIELDS[], CLASS_FIELDS[], TABLE_FIELDS[], ARRAY_GUARD_FIELDS[],
+    KERNEL_FIELDS[];
 extern const Field LOOP_FIELDS[], LOOP_INPUT_FIELDS[];
 extern const Field EXPR_FIELDS[], ACCESS_FIELDS[], ACCESS_INPUT_FIELDS[];
 

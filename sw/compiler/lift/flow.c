@@ -16,19 +16,20 @@ static bool is_new_target(LLVMValueRef branch, unsigned index) {
   return true;
 }
 
-static bool is_among(const PointerMap *rare, LLVMBasicBlockRef block) {
-  return rare && pointer_map_get(rare, block);
+static bool is_among(const PointerMap *blocks, LLVMBasicBlockRef block) {
+  return blocks && pointer_map_get(blocks, block);
 }
 
 // Returns false if an edge runs backwards.
-static bool add_edges(Arena *arena, LlvmLoop *loop, const PointerMap *rare, Flow *flow,
-                      unsigned from, LLVMBasicBlockRef source) {
+static bool add_edges(Arena *arena, LlvmLoop *loop, const PointerMap *rare, const PointerMap *fatal,
+                      Flow *flow, unsigned from, LLVMBasicBlockRef source) {
   LLVMValueRef branch = LLVMGetBasicBlockTerminator(source);
   for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
     LLVMBasicBlockRef target = LLVMGetSuccessor(branch, i);
     int to = target == loop_header(loop) ? EDGE_REPEATS : node_of(flow, target);
     if (is_among(rare, target)) to = EDGE_LEAVES;
     if ((to == (int)from && flow->nodes[from].child) || !is_new_target(branch, i) ||
+        is_among(fatal, target) ||
         (to == EDGE_LEAVES && !llvm_is_exit(loop, target) && !is_among(rare, target)))
       continue;
     if (to >= 0 && to <= (int)from) return false;
@@ -63,11 +64,11 @@ static void find_dominators(Flow *flow, bool exits_discard) {
 
 Refusal flow_find(Arena *arena, Analysis *analysis, LlvmLoop *loop, bool exits_discard,
                   Flow *flow) {
-  return flow_find_common(arena, analysis, loop, exits_discard, NULL, flow);
+  return flow_find_common(arena, analysis, loop, exits_discard, NULL, NULL, flow);
 }
 
 Refusal flow_find_common(Arena *arena, Analysis *analysis, LlvmLoop *loop, bool exits_discard,
-                         const PointerMap *rare, Flow *flow) {
+                         const PointerMap *rare, const PointerMap *fatal, Flow *flow) {
   *flow = (Flow){0};
   if (!loop_preheader(loop)) return (Refusal){"a computed goto enters it"};
   LLVMBasicBlockRef *blocks = llvm_blocks_of(arena, analysis, loop);
@@ -85,7 +86,7 @@ Refusal flow_find_common(Arena *arena, Analysis *analysis, LlvmLoop *loop, bool 
   for (unsigned from = 0; from < flow->node_count; from++)
     for (unsigned i = 0; i < count; i++)
       if (node_holds(&flow->nodes[from], blocks[i]) &&
-          !add_edges(arena, loop, rare, flow, from, blocks[i]))
+          !add_edges(arena, loop, rare, fatal, flow, from, blocks[i]))
         return (Refusal){"a goto jumps into a loop inside it"};
   find_dominators(flow, exits_discard);
   return (Refusal){0};

@@ -35,9 +35,10 @@ typedef struct {
 // depends on an exit's not having been taken.
 Refusal flow_find(Arena *arena, Analysis *analysis, LlvmLoop *loop, bool exits_discard, Flow *flow);
 
-// The same without the `rare` blocks, which may be NULL. An edge to one of them leaves.
+// The same without the `rare` blocks: an edge to one of them leaves. The edges to the `fatal` ones,
+// which lie outside the loop, are left out. Either set may be NULL.
 Refusal flow_find_common(Arena *arena, Analysis *analysis, LlvmLoop *loop, bool exits_discard,
-                         const PointerMap *rare, Flow *flow);
+                         const PointerMap *rare, const PointerMap *fatal, Flow *flow);
 
 unsigned flow_nearest_dominator(const Flow *flow, unsigned node);
 

@@ -11,7 +11,8 @@ typedef struct {
   Nest *nest;
   Analysis *analysis;
   const PointerMap *handles;
-  const PointerMap *rare; // the blocks that are left out, or NULL
+  const PointerMap *rare;  // the blocks that are left out, or NULL
+  const PointerMap *fatal; // those after the nest to which a branch is a `check`, or NULL
   Refusal refusal;
 } Lifter;
 
@@ -168,6 +169,18 @@ static void close_phis(Level *level) {
   }
 }
 
+static void lift_checks(Level *level, unsigned node) {
+  const Lifter *lifter = level->lifter;
+  LLVMBasicBlockRef block = level->flow.nodes[node].block;
+  LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+  for (unsigned i = 0; lifter->fatal && i < LLVMGetNumSuccessors(branch); i++) {
+    FlowEdge edge = {node, EDGE_LEAVES, block, LLVMGetSuccessor(branch, i)};
+    if (!pointer_map_get(lifter->fatal, edge.target)) continue;
+    Expr *fails = branch_condition(level, &edge);
+    nest_add(lifter->nest, (Expr){EXPR_CHECK, .in = {fails, reached(level, 0, node)}});
+  }
+}
+
 static void lift_block(Level *level, unsigned node) {
   Lifter *lifter = level->lifter;
   EACH_INSTRUCTION(instruction, level->flow.nodes[node].block) {
@@ -181,6 +194,7 @@ static void lift_block(Level *level, unsigned node) {
       value = instruction_lift(&lifter->values, instruction, reached(level, 0, node), level->loop);
     values_define(&lifter->values, instruction, value);
   }
+  lift_checks(level, node);
 }
 
 // If LLVM can count a loop in 32 bits, a wider counter that steps by one meets its bound as soon as
@@ -202,11 +216,11 @@ static Expr *narrowed_test(Level *level, const FlowEdge *edge) {
 }
 
 // The exit at the end of a loop that has no other, if one comparison decides it and LLVM can count
-// it.
+// it. It might count on a check to stop a counter that would wrap.
 static bool is_computable(const Level *level, const FlowEdge *edge) {
   LLVMValueRef branch = LLVMGetBasicBlockTerminator(edge->source);
-  return edge->source == loop_latch(level->loop) && LLVMIsABranchInst(branch) &&
-         LLVMIsAICmpInst(LLVMGetCondition(branch)) &&
+  return !level->lifter->fatal && edge->source == loop_latch(level->loop) &&
+         LLVMIsABranchInst(branch) && LLVMIsAICmpInst(LLVMGetCondition(branch)) &&
          loop_exit_is_computable(level->lifter->analysis, level->loop, edge->source);
 }
 
@@ -263,7 +277,7 @@ static Level *lift_loop(Lifter *lifter, LlvmLoop *loop, Expr *entered) {
   Level *level = ARENA_NEW(nest->arena, Level, 1);
   *level = (Level){lifter, loop, .is_root = !nest->open_loop};
   lifter->refusal = flow_find_common(nest->arena, lifter->analysis, loop, level->is_root,
-                                     lifter->rare, &level->flow);
+                                     lifter->rare, lifter->fatal, &level->flow);
   if (nest->loop_count == MAX_NEST_LOOPS) lifter->refusal = (Refusal){"it holds too many loops"};
   if (lifter->refusal.reason) return NULL;
   unsigned count = level->flow.node_count;
@@ -331,7 +345,7 @@ static bool is_too_large(const SourceLoop *source) {
 
 static Nest *lift(const Program *program, Analysis *analysis, LlvmLoop *root,
                   const PointerMap *handles, SourceLoop *source, const PointerMap *rare,
-                  Refusal *refusal) {
+                  const PointerMap *fatal, Refusal *refusal) {
   Arena *arena = program->arena;
   if (!source->terms) source->terms = term_pool_create(arena);
   Memory *memory = ARENA_NEW(arena, Memory, 1);
@@ -341,7 +355,8 @@ static Nest *lift(const Program *program, Analysis *analysis, LlvmLoop *root,
                    nest,
                    analysis,
                    .handles = handles,
-                   .rare = rare};
+                   .rare = rare,
+                   .fatal = fatal};
   lifter.values.classes = (Classes){&lifter.values.invariants, .memory = memory};
   Level *level = lift_loop(&lifter, root, NULL);
   *refusal = lifter.refusal;
@@ -365,10 +380,33 @@ Nest *lift_nest(const Program *program, Analysis *analysis, LlvmLoop *root,
   source->block_count = loop_block_count(root);
   *refusal = obstacle_in(program, analysis, root);
   if (!refusal->reason && is_too_large(source)) *refusal = (Refusal){"its body is too large"};
-  return refusal->reason ? NULL : lift(program, analysis, root, handles, source, NULL, refusal);
+  return refusal->reason ? NULL
+                         : lift(program, analysis, root, handles, source, NULL, NULL, refusal);
 }
 
 Nest *lift_common_path(const Program *program, Analysis *analysis, LlvmLoop *root,
                        const PointerMap *handles, SourceLoop *source, const PointerMap *rare) {
-  return lift(program, analysis, root, handles, source, rare, &(Refusal){0});
+  return lift(program, analysis, root, handles, source, rare, NULL, &(Refusal){0});
+}
+
+static bool is_successor(LLVMBasicBlockRef block, LLVMBasicBlockRef target) {
+  LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+  for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
+    if (LLVMGetSuccessor(branch, i) == target) return true;
+  return false;
+}
+
+Nest *lift_with_checks(const Program *program, Analysis *analysis, LlvmLoop *root,
+                       const PointerMap *handles, SourceLoop *source) {
+  PointerMap fatal = {0};
+  bool has_any = false;
+  for (unsigned i = 0; i < source->exit_count; i++) {
+    LLVMBasicBlockRef exit = source->exits[i];
+    // What follows the nest's end may well be exit(0).
+    if (!llvm_never_returns(exit) || is_successor(loop_latch(root), exit)) continue;
+    pointer_map_put(program->arena, &fatal, exit, exit);
+    has_any = true;
+  }
+  return has_any ? lift(program, analysis, root, handles, source, NULL, &fatal, &(Refusal){0})
+                 : NULL;
 }

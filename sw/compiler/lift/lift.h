@@ -15,3 +15,8 @@ Nest *lift_nest(const Program *program, Analysis *analysis, LlvmLoop *root,
 // to one is an exit. Returns NULL if the rest cannot be lifted either.
 Nest *lift_common_path(const Program *program, Analysis *analysis, LlvmLoop *root,
                        const PointerMap *handles, SourceLoop *source, const PointerMap *rare);
+
+// Lifts a loop again, with `check` statements for the exits that abort the program. Returns NULL if
+// it has none.
+Nest *lift_with_checks(const Program *program, Analysis *analysis, LlvmLoop *root,
+                       const PointerMap *handles, SourceLoop *source);

@@ -67,7 +67,8 @@ static Refusal obstacle_of_operation(Arena *arena, LlvmLoop *loop, LLVMValueRef 
 }
 
 bool obstacle_is_ignored(LLVMValueRef instruction) {
-  return llvm_is_hint(instruction) || llvm_calls(instruction, "llvm.lifetime.");
+  return llvm_is_hint(instruction) || llvm_calls(instruction, "llvm.lifetime.") ||
+         llvm_has_mark(instruction, MARK_COPIED_CALL);
 }
 
 static bool is_strict(LLVMValueRef instruction) {

@@ -3,7 +3,8 @@
 #include "compiler/ir/nest.h"
 #include "compiler/llvm/program.h"
 
-// Whether the instruction only informs the optimiser, or marks a variable's lifetime.
+// Whether the instruction only informs the optimiser, marks a variable's lifetime, or is a call
+// whose work is done beside it.
 bool obstacle_is_ignored(LLVMValueRef instruction);
 
 // The reason is NULL if there is none. `loop` is NULL for an instruction that runs once.

@@ -128,7 +128,7 @@ static LLVMValueRef deciding_test(const Finder *finder, const Flow *flow, unsign
 static bool mark_costly(const Finder *finder) {
   Flow flow;
   if (flow_find_common(finder->arena, finder->analysis, finder->loop, true, &finder->rare->blocks,
-                       &flow)
+                       NULL, &flow)
           .reason)
     return false;
   bool has_any = false;

@@ -86,6 +86,11 @@ LLVMBasicBlockRef edit_peel_trip(const LLVMBasicBlockRef *blocks, unsigned count
   return wrap(after);
 }
 
+bool edit_inline(LLVMValueRef call) {
+  llvm::InlineFunctionInfo info;
+  return InlineFunction(*unwrap<llvm::CallBase>(call), info).isSuccess();
+}
+
 LLVMValueRef edit_copy_function(LLVMValueRef function) {
   llvm::ValueToValueMapTy copies;
   llvm::Function *copy = CloneFunction(unwrap<llvm::Function>(function), copies);

@@ -1,6 +1,7 @@
 // edit.h: changes to LLVM's IR that its C interface does not offer.
 #pragma once
 #include <llvm-c/Core.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -24,6 +25,9 @@ void edit_version_loop(const LLVMBasicBlockRef *blocks, unsigned count, LLVMBasi
 // header is the first of the blocks, and every value that leaves them must pass a phi.
 LLVMBasicBlockRef edit_peel_trip(const LLVMBasicBlockRef *blocks, unsigned count,
                                  LLVMBasicBlockRef preheader, LLVMBasicBlockRef latch);
+
+// Whatever the attributes say. Returns false if LLVM cannot.
+bool edit_inline(LLVMValueRef call);
 
 // The copy is internal to the module.
 LLVMValueRef edit_copy_function(LLVMValueRef function);

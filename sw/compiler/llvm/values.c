@@ -66,6 +66,22 @@ bool llvm_has_attribute(LLVMValueRef function, const char *name) {
                                      llvm_attribute_kind(name));
 }
 
+static unsigned kind_of_mark(LLVMValueRef instruction, const char *name) {
+  return LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(instruction)), name,
+                                  (unsigned)strlen(name));
+}
+
+bool llvm_has_mark(LLVMValueRef instruction, const char *name) {
+  return LLVMHasMetadata(instruction) &&
+         LLVMGetMetadata(instruction, kind_of_mark(instruction, name));
+}
+
+void llvm_set_mark(LLVMValueRef instruction, const char *name, bool is_set) {
+  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
+  LLVMSetMetadata(instruction, kind_of_mark(instruction, name),
+                  is_set ? LLVMMDNodeInContext(context, NULL, 0) : NULL);
+}
+
 LLVMBasicBlockRef *llvm_blocks_of(Arena *arena, Analysis *analysis, LlvmLoop *loop) {
   LLVMBasicBlockRef *blocks = ARENA_NEW(arena, LLVMBasicBlockRef, loop_block_count(loop));
   loop_blocks(analysis, loop, blocks);
@@ -74,6 +90,14 @@ LLVMBasicBlockRef *llvm_blocks_of(Arena *arena, Analysis *analysis, LlvmLoop *lo
 
 bool llvm_is_exit(LlvmLoop *loop, LLVMBasicBlockRef target) {
   return !loop_contains(loop, target) && !LLVMIsAUnreachableInst(LLVMGetFirstInstruction(target));
+}
+
+bool llvm_never_returns(LLVMBasicBlockRef block) {
+  enum { MAX_JUMPS = 8 }; // each loop that is left adds one
+  LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
+  for (int jumps = 0; jumps < MAX_JUMPS && LLVMGetNumSuccessors(end) == 1; jumps++)
+    end = LLVMGetBasicBlockTerminator(LLVMGetSuccessor(end, 0));
+  return LLVMIsAUnreachableInst(end);
 }
 
 bool llvm_keeps_rolled(LlvmLoop *loop) {

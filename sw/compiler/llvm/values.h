@@ -7,6 +7,9 @@
 #define MARK_OFFLOAD "llvm.loop.pipeline.initiationinterval"
 #define MARK_NO_OFFLOAD "llvm.loop.pipeline.disable"
 
+// On a call whose work a copy of the function has done; see driver/pure_calls.h.
+#define MARK_COPIED_CALL "trefoil.copied.call"
+
 // NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared
 #define EACH_FUNCTION(function, module)                                                            \
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function;                             \
@@ -39,8 +42,14 @@ void llvm_set_incoming(LLVMValueRef phi, LLVMBasicBlockRef from, LLVMValueRef va
 unsigned llvm_attribute_kind(const char *name);
 bool llvm_has_attribute(LLVMValueRef function, const char *name);
 
+// A mark is metadata without contents.
+bool llvm_has_mark(LLVMValueRef instruction, const char *name);
+void llvm_set_mark(LLVMValueRef instruction, const char *name, bool is_set);
+
 // In reverse post-order, so the header comes first; loop_block_count() says how many.
 LLVMBasicBlockRef *llvm_blocks_of(Arena *arena, Analysis *analysis, LlvmLoop *loop);
 // Whether a branch to this block leaves the loop for somewhere that a valid program can go.
 bool llvm_is_exit(LlvmLoop *loop, LLVMBasicBlockRef target);
+// Whether it leads straight to a call that does not return, as a failed assertion does.
+bool llvm_never_returns(LLVMBasicBlockRef block);
 bool llvm_keeps_rolled(LlvmLoop *loop); // a marker or a pragma forbids unrolling it fully

@@ -121,6 +121,16 @@ static void correct_likely_trips(const Site *site) {
   }
 }
 
+static void add_alternatives(const Planner *planner, Site *site) {
+  add_alternative(planner, site, (Recipe){0});
+  if (watch_may_help(site->nest) || records_are_moved(site->nest))
+    add_alternative(planner, site, (Recipe){.watches = true});
+  for (unsigned loop = 2; loop < site->nest->loop_count; loop++)
+    if (site->nest->loops[loop].parent == nest_outermost(site->nest))
+      add_alternative(planner, site, (Recipe){.kept_loop = loop});
+  add_compounds(planner, site);
+}
+
 void choose_estimate(const Planner *planner, Site *site) {
   for (unsigned i = 0; i < site->child_count; i++) choose_estimate(planner, site->children[i]);
   if (!site->nest) return;
@@ -137,13 +147,8 @@ void choose_estimate(const Planner *planner, Site *site) {
     site->refusal = trace.refusal;
     return;
   }
-  add_alternative(planner, site, (Recipe){0});
-  if (watch_may_help(site->nest) || records_are_moved(site->nest))
-    add_alternative(planner, site, (Recipe){.watches = true});
-  for (unsigned loop = 2; loop < site->nest->loop_count; loop++)
-    if (site->nest->loops[loop].parent == nest_outermost(site->nest))
-      add_alternative(planner, site, (Recipe){.kept_loop = loop});
-  add_compounds(planner, site);
+  add_alternatives(planner, site);
+  if (paths_remove_checks(planner, site)) add_alternatives(planner, site);
   for (int i = 0; i < SCENARIOS && site->alternative_count; i++)
     site->best_cycles[i] = fmin(site->rival_cycles[i], cost_in_scenario(site->alternatives[0], i));
   paths_estimate_windows(planner, site);
@@ -254,7 +259,7 @@ static bool needs_full_group(const Version *version) {
 static bool may_give_way(const Version *version) {
   const Nest *tree = version->tree;
   return tree->dependences->is_doubtful || version->max_row || version->may_be_idle ||
-         version->is_reordered || needs_full_group(version) ||
+         version->site->paths.is_unchecked || version->is_reordered || needs_full_group(version) ||
          (version_inner_loop(version)->ragged.stride && has_guard(tree, GUARD_COUNT));
 }
 

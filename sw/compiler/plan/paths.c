@@ -5,6 +5,8 @@
 #include "compiler/plan/choose.h"
 #include "compiler/plan/compound_version.h"
 #include "compiler/plan/cost.h"
+#include "compiler/transform/checks.h"
+#include "compiler/transform/convolutions.h"
 #include "compiler/transform/guesses.h"
 #include "compiler/transform/optional_step.h"
 #include "compiler/transform/peel.h"
@@ -146,14 +148,42 @@ static void add_modes(const Planner *planner, Site *site) {
   }
 }
 
+// Checks.
+
+bool paths_remove_checks(const Planner *planner, Site *site) {
+  Paths *paths = &site->paths;
+  const Nest *nest = paths->checked && !site->alternative_count
+                         ? hoist_settle(paths->checked, planner->machine)
+                         : NULL;
+  Trace trace = {planner, site, .nest = site->nest};
+  if (!trace_after(&trace, PASS_CHECKS,
+                   nest && checks_vary(nest) ? checks_remove(nest, planner->machine) : NULL))
+    return false;
+  site->nest = trace.nest;
+  site->refusal = (Refusal){0};
+  *paths = (Paths){.is_unchecked = true};
+  return true;
+}
+
 // Guesses.
 
-static void add_guess(const Planner *planner, Site *site, const Nest *guessed) {
+static bool holds_marked_loop(const Nest *nest) {
+  for (unsigned loop = 1; loop < nest->loop_count; loop++)
+    if (((const Site *)nest->loops[loop].handle)->is_forced) return true;
+  return false;
+}
+
+// Returns NULL unless the guess gets a version.
+static const Site *plan_guess(const Planner *planner, const Site *site, const Nest *guessed) {
   Trace trace = {planner, site, .nest = site->nest};
-  if (!guessed || !trace_after(&trace, PASS_GUESS, guessed)) return;
+  if (!guessed || !trace_after(&trace, PASS_GUESS, guessed)) return NULL;
   Site *variant = estimate_variant(planner, site, guessed, (Paths){.is_guess = true});
-  if (variant->alternative_count && choose_variant(planner, variant))
-    adopt(planner, site, variant, LIKELY_GUESS);
+  return variant->alternative_count && choose_variant(planner, variant) ? variant : NULL;
+}
+
+static void add_guess(const Planner *planner, Site *site, const Nest *guessed) {
+  const Site *variant = plan_guess(planner, site, guessed);
+  if (variant) adopt(planner, site, variant, LIKELY_GUESS);
 }
 
 static bool has_narrow_stream(const Nest *nest) {
@@ -180,13 +210,30 @@ static void add_guesses(const Planner *planner, Site *site, bool starts_each_row
   }
 }
 
-// Windows.
-
-static bool holds_marked_loop(const Nest *nest) {
-  for (unsigned loop = 1; loop < nest->loop_count; loop++)
-    if (((const Site *)nest->loops[loop].handle)->is_forced) return true;
-  return false;
+// Whether its channels or its pixels run side by side, and share their loads.
+static bool is_blocked(const Site *site) {
+  return site->version_count && site->versions[site->version_count - 1]->is_reordered;
 }
+
+// The loop round the channels has registers enough only for a window of one pixel, and those
+// further out not even for that.
+static void add_convolutions(const Planner *planner, Site *site) {
+  const Nest *nest = site->paths.checked ? site->paths.checked : site->nest;
+  unsigned channels = convolutions_channel_loop(nest);
+  if (!channels || channels > 2 || is_blocked(site) || holds_marked_loop(nest)) return;
+  nest = hoist_settle(nest, planner->machine);
+  const Nest *whole = convolutions_assume_one_group(nest, channels);
+  nest = checks_remove(whole ? whole : nest, planner->machine);
+  for (unsigned i = channels == 1 ? CONVOLUTION_GUESSES : 1; nest && i--;) {
+    const Site *variant = plan_guess(
+        planner, site, convolutions_assume_window(nest, channels, LIKELY_CONVOLUTIONS[i]));
+    // Unless its pixels share the weights, starting the channels for each is as good.
+    if (variant && (channels == 1 || is_blocked(variant)))
+      adopt(planner, site, variant, LIKELY_GUESS / (1 + i));
+  }
+}
+
+// Windows.
 
 static void estimate_window(const Planner *planner, Site *site, const Nest *nest) {
   Paths *paths = &site->paths;
@@ -376,6 +423,7 @@ void paths_add_versions(const Planner *planner, Site *site) {
       add_modes(planner, site);
       add_guesses(planner, site, site->nest->floats ? !site->version_count : starts_each_row);
       add_windows(planner, site);
+      add_convolutions(planner, site);
     }
   }
   for (unsigned i = 0; i < site->child_count; i++) paths_add_versions(planner, site->children[i]);

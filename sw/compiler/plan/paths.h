@@ -12,6 +12,9 @@
 // was one. `*modes_taken` begins at 0.
 bool paths_unswitch(Trace *trace, const KeptLoads *kept, unsigned *modes_taken);
 
+// Gives a site that has no alternatives its nest without checks, if it has one. Returns whether so.
+bool paths_remove_checks(const Planner *planner, Site *site);
+
 // For the site and those in it, once their own versions are chosen.
 void paths_add_versions(const Planner *planner, Site *site);
 

@@ -24,6 +24,9 @@ typedef struct {
   CommonPath unobstructed; // without what the array cannot do
   CommonPath cheap;        // also without the inner loops and long branches of some trips
   Term trips_done;         // a symbol for those before the array's start, if there is either
+  const Nest *checked;     // of a nest whose assertions are `check` statements, or NULL
+
+  bool is_unchecked; // the site's nest is that one, without them and behind guards
 
   // Estimated: a variant for each guess at the size of a window.
   struct Site **windows;

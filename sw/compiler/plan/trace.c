@@ -9,6 +9,7 @@ const char *trace_pass_name(Pass pass) {
                                             [PASS_BIT_SCAN] = "bit-scan",
                                             [PASS_REROLL] = "reroll",
                                             [PASS_SHORT_ROWS] = "short-rows",
+                                            [PASS_CHECKS] = "checks",
                                             [PASS_GUESS] = "guess",
                                             [PASS_WINDOWS] = "windows",
                                             [PASS_BIT_FIELDS] = "bit-fields",

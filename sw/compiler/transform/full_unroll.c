@@ -28,7 +28,7 @@ static Expr *change_in_trip(Rewrite *rewrite, Expr *expr) {
   if (expr->opcode == EXPR_PHI)
     return trip == unroller->trips ? rewrite_expr(&unroller->outside, expr->in[0])
                                    : rewrite_expr(&trip[-1].rewrite, expr->next);
-  if (!expr_has(expr, IS_ACCESS)) return NULL;
+  if (!expr_has(expr, IS_ACCESS) || expr->opcode == EXPR_HOISTED) return NULL;
   Expr copy = rewrite_inputs(rewrite, expr);
   copy.in[AT_GUARD] = build_both(
       rewrite->to, build_both(rewrite->to, unroller->entered, trip->happens), copy.in[AT_GUARD]);

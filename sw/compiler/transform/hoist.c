@@ -3,6 +3,7 @@
 #include "compiler/analysis/streams.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/rewrite.h"
+#include "compiler/transform/induction.h"
 #include "compiler/transform/unswitch.h"
 #include "compiler/tuning/tuning.h"
 
@@ -31,7 +32,9 @@ static bool is_sure_of(const Nest *nest, Term term) {
 static bool follows_exit(const Nest *nest, const Expr *load) {
   EACH_STATEMENT(earlier, nest) {
     if (earlier == load) break;
-    if (earlier->opcode == EXPR_EXIT && !nest->loops[earlier->loop].parent) return true;
+    if (earlier->opcode == EXPR_CHECK ||
+        (earlier->opcode == EXPR_EXIT && !nest->loops[earlier->loop].parent))
+      return true;
   }
   return false;
 }
@@ -154,8 +157,23 @@ Nest *hoist_loads(const Nest *nest, const KeptLoads *kept) {
   return has_any ? rewrite_nest(nest, hoist, is_chosen) : NULL;
 }
 
-static Term lies_in(Term address, uint32_t base, uint32_t bytes) {
-  return term_with(EXPR_LTU, term_offset(address, -(int64_t)base), bytes);
+// `last` is the distance of the last element from the first.
+static Term lies_in(Term first, Term last, uint32_t base, uint32_t bytes) {
+  Term place = term_offset(first, -(int64_t)base), begins = term_with(EXPR_LTU, place, bytes);
+  return term_is(last, 0)
+             ? begins
+             : term_apply(EXPR_AND, begins, term_with(EXPR_LTU, term_add(place, last), bytes));
+}
+
+bool hoist_guard_readable(Nest *nest, Extent array, unsigned element_bytes,
+                          const Machine *machine) {
+  Term last = term_offset(array.bytes, -(int64_t)element_bytes);
+  Term in_memory =
+      term_apply(EXPR_OR, lies_in(array.start, last, MAP_SRAM_BASE, machine_sram_bytes(machine)),
+                 lies_in(array.start, last, MAP_OUTSIDE_BASE, machine->outside_bytes));
+  Term misalignment = term_with(EXPR_AND, array.start, element_bytes - 1);
+  return nest_add_guard(nest, GUARD_ENTRY, in_memory) &&
+         nest_add_guard(nest, GUARD_ENTRY, term_with(EXPR_EQ, misalignment, 0));
 }
 
 // Returns NULL if the load is bound to fault.
@@ -163,13 +181,10 @@ static Nest *hoist_if_in_memory(const Nest *nest, const Expr *load, const Machin
   bool *is_chosen = ARENA_NEW(nest->arena, bool, nest->expr_count);
   is_chosen[load->id] = true;
   Rewrite rewrite = rewrite_begin(nest, NULL, hoist, is_chosen);
-  Term in_memory =
-      term_apply(EXPR_OR, lies_in(load->term, MAP_SRAM_BASE, machine_sram_bytes(machine)),
-                 lies_in(load->term, MAP_OUTSIDE_BASE, machine->outside_bytes));
-  Term misalignment = term_with(EXPR_AND, load->term, load->access->bytes - 1);
-  bool can_hold = nest_add_guard(rewrite.to, GUARD_ENTRY, in_memory) &&
-                  nest_add_guard(rewrite.to, GUARD_ENTRY, term_with(EXPR_EQ, misalignment, 0));
-  return can_hold ? rewrite_all(&rewrite) : NULL;
+  Extent loaded = {load->term, term_constant(nest->terms, load->access->bytes)};
+  return hoist_guard_readable(rewrite.to, loaded, load->access->bytes, machine)
+             ? rewrite_all(&rewrite)
+             : NULL;
 }
 
 Nest *hoist_behind_guards(const Nest *nest, const KeptLoads *kept, const Machine *machine) {
@@ -194,4 +209,13 @@ Nest *hoist_conditional(const Nest *nest, const Machine *machine) {
     if (hoisted) return hoisted;
   }
   return NULL;
+}
+
+const Nest *hoist_settle(const Nest *nest, const Machine *machine) {
+  const KeptLoads none = {0};
+  for (const Nest *next; (next = induction_substitute(nest)) || (next = unswitch_entry(nest)) ||
+                         (next = hoist_loads(nest, &none)) ||
+                         (next = hoist_conditional(nest, machine));)
+    nest = next;
+  return nest;
 }

@@ -4,7 +4,7 @@
 // statement, for the dependence analysis to prove or guard the assumption.
 #pragma once
 #include "arch/machine.h"
-#include "compiler/ir/nest.h"
+#include "compiler/analysis/extents.h"
 
 // The loads that must stay in the nest.
 typedef struct {
@@ -23,3 +23,12 @@ Nest *hoist_behind_guards(const Nest *nest, const KeptLoads *kept, const Machine
 
 // Likewise for a load that only some trips make, unless an invariant test may be there to spare it.
 Nest *hoist_conditional(const Nest *nest, const Machine *machine);
+
+// Hoists all that can be, with the substituting of induction variables and the unswitching of
+// loops' entries that this needs. The nest is then *settled*: its bounds and addresses show as
+// terms.
+const Nest *hoist_settle(const Nest *nest, const Machine *machine);
+
+// Adds guards that the core can load each element of an array of less than 2^31 bytes. Returns
+// false if it never can.
+bool hoist_guard_readable(Nest *nest, Extent array, unsigned element_bytes, const Machine *machine);

@@ -1,12 +1,10 @@
 #include "compiler/transform/windows.h"
 #include "compiler/transform/full_unroll.h"
 #include "compiler/transform/hoist.h"
-#include "compiler/transform/induction.h"
 #include "compiler/transform/renumber.h"
 #include "compiler/transform/short_loop.h"
 #include "compiler/transform/sizes.h"
 #include "compiler/transform/unclip.h"
-#include "compiler/transform/unswitch.h"
 #include "compiler/tuning/tuning.h"
 
 enum { MIN_LOOPS = 3, MAX_LOOPS = 5 };
@@ -65,19 +63,10 @@ static Nest *unrolled(const Nest *nest, unsigned loop, unsigned size) {
   return bounded ? full_unroll(bounded, loop) : NULL;
 }
 
-static const Nest *settled(const Nest *nest, const Machine *machine) {
-  const KeptLoads none = {0};
-  for (const Nest *next; (next = induction_substitute(nest)) || (next = unswitch_entry(nest)) ||
-                         (next = hoist_loads(nest, &none)) ||
-                         (next = hoist_conditional(nest, machine));)
-    nest = next;
-  return nest;
-}
-
 const Nest *windows_find(const Nest *nest, const Machine *machine) {
   if (!has_the_shape(nest)) return NULL;
   unsigned window = nest->loop_count - 1, channels = window - 2;
-  nest = settled(nest, machine);
+  nest = hoist_settle(nest, machine);
   const Nest *unclipped = unclip_loop(nest, window);
   if (unclipped) nest = unclipped;
   bool is_guess = unclipped || !nest->loops[window].trips || !nest->loops[window - 1].trips;

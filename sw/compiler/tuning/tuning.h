@@ -150,6 +150,8 @@ static const double MIN_SKIPPED_SHARE = 0.2; // of sample sizes, to guess that a
 enum { WINDOW_GUESSES = 2 };
 static const unsigned LIKELY_WINDOWS[2][WINDOW_GUESSES] = {{2, 3}, {3, 5}};
 static const unsigned LIKELY_PIXEL_BYTES[WINDOW_GUESSES] = {1, 3}; // of a picture or a spectrum
+enum { CONVOLUTION_GUESSES = 3 }; // likewise, where each pixel is a sum over channels
+static const unsigned LIKELY_CONVOLUTIONS[CONVOLUTION_GUESSES] = {1, 3, 5};
 
 enum {
   MIN_WINDOW_TAPS = 4,     // streams of one object, for one guard on their hull
@@ -281,6 +283,7 @@ static const double COPY_BESIDE_A_CALL = 0.25;   // where it hardly shows, and m
 
 enum {
   MAX_INLINED_COPIES = 16,         // under that threshold; the instruction memory is small
+  MAX_PURE_CALL_INSTRUCTIONS = 64, // of a function that the array computes though it is not inlined
   MAX_CORE_UNROLLED = 800,         // instructions of a loop whose inner loop is unrolled fully
   MAX_COPY_PIECES = 8,             // loads and stores that a short memcpy or memset becomes
   MAX_COMPARED_PIECES = 16,        // loads from each side that a short memcmp becomes,
