@@ -9,6 +9,7 @@
 #   // Bug: FILE s/OLD/NEW/      one or more; a sed command for one of the RTL files
 #   // Uses: FILE...             optional: modules that several proofs share
 #   // Contracts: REASON         optional: leaves out the RTL's own assertions, and says why
+#   // Memories: 32              optional: in place of the 64 below
 #   // Slow                      optional: CI leaves this proof out
 # Registers start at any value unless they have an initialiser. An 'x, and a word read from a memory
 # of more than 64, is any value in each cycle.
@@ -27,13 +28,15 @@ fail() { echo "$proof: $*" >&2 && exit 1; }
 contracts='-D TREFOIL_ASSERT'
 [ -z "$(header Contracts)" ] || contracts=
 
+largest=$(header Memories)
+
 # translate NAME FILES: writes NAME.aig.
 translate() {
   yosys -q -w 'undriven bit' -l "$work/$1.yosys.log" -p "
     read_slang -j 1 --top $top $contracts $(echo "$2" | xargs) $(header Uses) $proof
     hierarchy -top $top; proc -noopt; flatten; async2sync; chformal -lower; chformal -cover -remove
     select -assert-count $(header Assertions) t:\$assert
-    opt_expr -keepdc; opt_clean; memory_collect; cutpoint t:\$mem_v2 r:SIZE>64 %i; memory_map
+    opt_expr -keepdc; opt_clean; memory_collect; cutpoint t:\$mem_v2 r:SIZE>${largest:-64} %i; memory_map
     setundef -undriven -anyseq; opt_expr -keepdc -fine; opt_merge; opt_clean; dffunmap
     formalff -clk2ff; write_rtlil $work/$1.il
     techmap; setundef -anyseq; aigmap; opt_clean
