@@ -37,7 +37,7 @@ module trefoil_cache
   input  logic           flush_i,
   input  logic           lanes_wait_i,     // and are not served in this cycle
   output logic           flushed_o,
-  output logic           has_dirty_o,
+  output logic           has_stores_o,     // written back or not
   output refusal_t       refused_o,        // a store; for one cycle
 
   output burst_request_t bus_o,
@@ -45,7 +45,7 @@ module trefoil_cache
   output logic           read_ready_o
 );
   logic stale_q, flushing_q, lanes_are_owed_q, paused_q;
-  logic closed, empty, at_rest, clears;
+  logic closed, empty, at_rest, clears, dirties;
 
   assign closed    = stale_q || flush_i && !lanes_are_owed_q;
   assign clears    = closed && at_rest;
@@ -56,7 +56,8 @@ module trefoil_cache
     stale_q          <= stale_i && !empty || verdict_o.valid || stale_q && !clears;
     flushing_q       <= flush_i;
     lanes_are_owed_q <= lanes_wait_i && (lanes_are_owed_q || flushing_q && !flush_i);
-    if (rst_i) {stale_q, flushing_q, lanes_are_owed_q} <= '0;
+    has_stores_o     <= dirties || has_stores_o && !clears;
+    if (rst_i) {stale_q, flushing_q, lanes_are_owed_q, has_stores_o} <= '0;
   end
 
   set_index_t index;
@@ -75,7 +76,7 @@ module trefoil_cache
   logic      fills, fill_has_room, fill_idle, writes_back, write_back_idle;
 
   trefoil_cache_control #(.Sets(CacheKib), .OutsideBytes(OutsideBytes)) u_control (
-    .clk_i, .rst_i, .demand_i, .closed_i(closed), .has_dirty_o, .at_rest_o(at_rest),
+    .clk_i, .rst_i, .demand_i, .closed_i(closed), .dirties_o(dirties), .at_rest_o(at_rest),
     .investigates_o, .verdict_o, .verdict_taken_i, .missed_o,
     .index_o(index), .set_i(old_set), .write_o(writes_set), .set_o(new_set),
     .transfer_o(transfer), .fills_o(fills), .fill_has_room_i(fill_has_room), .fill_idle_i(fill_idle),

@@ -22,7 +22,7 @@ module trefoil_cache_control
 
   input  demand_t    demand_i,
   input  logic       closed_i,
-  output logic       has_dirty_o,
+  output logic       dirties_o,
   output logic       at_rest_o,     // nothing is dirty or on its way, so the tags may be cleared
   output logic       investigates_o,
   output verdict_t   verdict_o,
@@ -59,16 +59,15 @@ module trefoil_cache_control
   line_row_t suspect_row_q;
   bank_set_t refused_q;
   frame_t    oldest, frame;
-  logic      none_dirty, many_dirty, dirties;
+  logic      none_dirty, many_dirty;
   job_e      job;
 
   trefoil_cache_dirty_queue #(.Frames(Sets * NumWays)) u_dirty (
-    .clk_i, .rst_i, .push_i(dirties), .frame_i(frame), .pop_i(job == JobClean), .oldest_o(oldest),
+    .clk_i, .rst_i, .push_i(dirties_o), .frame_i(frame), .pop_i(job == JobClean), .oldest_o(oldest),
     .empty_o(none_dirty), .long_o(many_dirty)
   );
 
-  assign has_dirty_o    = !none_dirty || !write_back_idle_i;
-  assign at_rest_o      = !has_dirty_o && fill_idle_i && mode_q != Granting;
+  assign at_rest_o      = none_dirty && write_back_idle_i && fill_idle_i && mode_q != Granting;
   assign investigates_o = mode_q inside {Fetching, Judging, Granting};
 
   logic serves;
@@ -137,9 +136,9 @@ module trefoil_cache_control
   assign follows = job == JobDemand && found && tag.ahead != '0 && !has_ahead_q && !fills_o;
 
   logic faults;
-  assign faults  = refused_q[demand_q.bank];
-  assign dirties = demand_q.write && (found ? !tag.dirty : fills_o) &&
-                   (job == JobDemand && demand_q.misses || job == JobVerdict && found && !faults);
+  assign faults    = refused_q[demand_q.bank];
+  assign dirties_o = demand_q.write && (found ? !tag.dirty : fills_o) &&
+                     (job == JobDemand && demand_q.misses || job == JobVerdict && found && !faults);
 
   assign writes_back_o = job == JobClean && tag.rows != '0;
   assign transfer_o    = job == JobClean ? '{line_of(tag.line, index_o, SetBits), frame, tag.rows}
@@ -156,7 +155,7 @@ module trefoil_cache_control
     end
     if (fills_o) {changed.filling, changed.ahead} = {1'b1, direction};
     if (follows) changed.ahead = '0;
-    if (dirties) changed.dirty = 1'b1;
+    if (dirties_o) changed.dirty = 1'b1;
     if (job == JobClean) changed.dirty = 1'b0;
     if (job == JobLand) begin
       if (landing_i.refused == '0) changed.rows |= row_set_t'(1) << landing_i.place.row;
@@ -167,7 +166,7 @@ module trefoil_cache_control
     set_o.tags[frame.way] = changed;
   end
 
-  assign write_o = fills_o || follows || dirties || job inside {JobLand, JobClean} ||
+  assign write_o = fills_o || follows || dirties_o || job inside {JobLand, JobClean} ||
                    job == JobVerdict && found;
 
   line_t neighbour;
@@ -222,7 +221,7 @@ module trefoil_cache_control
     a_only_a_filling_line_lands: assert (job != JobLand || tag.present && tag.filling);
     a_queue_holds_dirty_lines: assert (job != JobClean || tag.present && tag.dirty);
     a_no_dirty_line_is_evicted: assert (!fills_o || found || !tag.dirty);
-    a_nothing_is_fetched_while_closed: assert (!closed_i || !fills_o && !dirties);
+    a_nothing_is_fetched_while_closed: assert (!closed_i || !fills_o && !dirties_o);
     a_verdict_follows_the_mode: assert (verdict_o.valid == (mode_q == Granting));
   end
 `endif

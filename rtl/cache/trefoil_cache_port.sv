@@ -50,7 +50,7 @@ module trefoil_cache_port
   input  logic                     stale_i,
   input  logic                     flush_i,
   output logic                     flushed_o,
-  output logic                     has_dirty_o,
+  output logic                     has_stores_o,
   output logic                     missed_o,      // in the cycle before
   output refusal_t                 refused_o,
 
@@ -149,7 +149,7 @@ module trefoil_cache_port
     .investigates_o(investigates), .verdict_o(verdict),
     .verdict_taken_i(verdict.asker.is_core ? core_granted_i : served != '0), .missed_o(missed),
     .use_i(used), .row_i(rows), .bytes_i, .data_i, .data_o(words), .stale_i, .flush_i,
-    .lanes_wait_i(lanes_wait_o && served == '0), .flushed_o, .has_dirty_o, .refused_o, .bus_o, .bus_i,
+    .lanes_wait_i(lanes_wait_o && served == '0), .flushed_o, .has_stores_o, .refused_o, .bus_o, .bus_i,
     .read_ready_o
   );
 endmodule

@@ -4,7 +4,8 @@
 // Contract: each valid_i gets one done_o, in a later cycle; the next may come in that cycle. The
 //           switch unit's view of the access comes with it.
 // Cache:    a fence, an access on the bus and one to a device that signals wait until the cache is
-//           flushed. If a write-back has been refused, they fault in its name instead.
+//           flushed. So does an ordered store to the SRAM, which may be a host's flag, if the cache has
+//           stores. If a write-back has been refused, they fault in its name instead.
 // Timing:   a plain SRAM access, or a hit in the cache, tries the direct port at once, and is done in the
 //           next cycle if that works. Any other is parked here and goes on from flip-flops.
 // Reset:    drops the access.
@@ -25,8 +26,7 @@ module trefoil_core_port
   output logic           done_o,
   output response_t      response_o,
   output logic           refused_o,        // says which kind of fault
-  output logic           ordered_load_o,   // an ordered access has yet to reach its bank
-  output logic           ordered_store_o,
+  output logic           ordered_load_o,   // an ordered load has yet to reach its bank
 
   output logic        cached_o,            // the access is for the cache, and not granted before
   output logic        cached_write_o,
@@ -36,6 +36,7 @@ module trefoil_core_port
   output logic        granted_o,
   output logic        flush_o,
   input  logic        flushed_i,
+  input  logic        has_stores_i,
   input  logic        has_refusal_i,
 
   output logic        direct_valid_o,
@@ -63,7 +64,7 @@ module trefoil_core_port
   logic         fault_q, misaligned_q, from_banks_q;
   word_t        fetched_q;  // from the bus or a device
   logic         for_row_q, for_outside_q, for_peripheral_q, for_device_q, is_fence_q;
-  logic         cached_q, ordered_q, accesses, waits_for_cache, may_leave;
+  logic         cached_q, ordered_q, publishes_q, publishes, accesses, waits_for_cache, may_leave;
   logic         unused;     // the core makes no packed access
 
   assign unused = ^{route_i.even_row, route_i.split, route_i.place.page, route_i.place.offset};
@@ -75,22 +76,23 @@ module trefoil_core_port
   assign cached_address_o = waits_for_cache ? parked_o.address[27:2] : access_i.address[27:2];
   assign granted_o        = direct_valid_o && direct_ready_i || row_valid_o && row_ready_i;
 
-  assign ordered_load_o  = valid_i && order_i == OrderAccess && !access_i.write ||
-                           for_row_q && ordered_q && !parked_o.write;
-  assign ordered_store_o = valid_i && order_i == OrderAccess && access_i.write ||
-                           for_row_q && ordered_q && parked_o.write;
+  assign ordered_load_o = valid_i && order_i == OrderAccess && !access_i.write ||
+                          for_row_q && ordered_q && !parked_o.write;
+  assign publishes      = order_i == OrderAccess && access_i.write && has_stores_i;
 
-  assign flush_o   = is_fence_q || for_outside_q || for_peripheral_q || for_device_q && device_signals_i;
+  assign flush_o   = is_fence_q || for_outside_q || for_peripheral_q || for_row_q && publishes_q ||
+                     for_device_q && device_signals_i;
   assign may_leave = flushed_i && !has_refusal_i;
 
-  assign row_valid_o        = for_row_q && (!cached_q || hits_i);
+  assign row_valid_o        = for_row_q && (!cached_q || hits_i) && (!publishes_q || may_leave);
   assign outside_valid_o    = for_outside_q && may_leave;
   assign peripheral_valid_o = for_peripheral_q && may_leave;
   assign device_valid_o     = for_device_q && (may_leave || !device_signals_i);
 
   // Decoded again here, because the switch unit is too slow for a path that ends in a bank.
-  assign direct_valid_o = accesses && (hits_i || !is_misaligned(access_i.address[1:0], access_i.size) &&
-                                       lies_in(access_i.address, RegionSram, NumBanks * BankBytes));
+  assign direct_valid_o = accesses && !publishes &&
+                          (hits_i || !is_misaligned(access_i.address[1:0], access_i.size) &&
+                                     lies_in(access_i.address, RegionSram, NumBanks * BankBytes));
   assign direct_access_o = '{write: access_i.write, banks: 8'b1 << access_i.address[4:2],
                              row: access_i.address[18:5],
                              bytes: bytes_at(access_i.address[1:0], access_i.size),
@@ -118,6 +120,7 @@ module trefoil_core_port
       done_o <= refused || direct;
       cached_q <= route_i.place.cached;
       ordered_q <= order_i == OrderAccess;
+      publishes_q <= publishes;
       for_row_q <= !route_i.fault && !route_i.outside && !direct;
       for_outside_q <= route_i.outside;
       for_peripheral_q <= peripheral;
@@ -127,7 +130,7 @@ module trefoil_core_port
       done_o <= 1'b1;
       fault_q <= cache_faults_i;
     end else if (flush_o && flushed_i && (is_fence_q || has_refusal_i)) begin
-      {is_fence_q, for_outside_q, for_peripheral_q, for_device_q} <= '0;
+      {is_fence_q, for_row_q, for_outside_q, for_peripheral_q, for_device_q} <= '0;
       {done_o, fault_q, refused_o, misaligned_q} <= {1'b1, has_refusal_i, has_refusal_i, 1'b0};
     end else if (bus_done_i) begin
       {for_outside_q, for_peripheral_q} <= '0;

@@ -199,7 +199,7 @@ module trefoil_memory
   logic                   core_outside_valid, core_outside_done, peripheral_valid, peripheral_done;
   logic                   generator_done, generator_error;
   logic                   core_cached, core_cached_write, core_hits, core_faults, core_granted;
-  logic                   core_flushes, ordered_load, ordered_store;
+  logic                   core_flushes, ordered_load, has_stores;
   logic [27:2]            core_cached_address;
   refusal_t               refusal_q;
 
@@ -217,7 +217,7 @@ module trefoil_memory
     .clk_i, .rst_i, .valid_i(core_valid_i), .access_i(core_access_i), .target_i(target[Core]),
     .route_i(route[Core]), .done_o(core_done_o), .response_o(core_response_o),
     .order_i(core_order_i), .refused_o(core_refused_o), .ordered_load_o(ordered_load),
-    .ordered_store_o(ordered_store), .cached_o(core_cached), .cached_write_o(core_cached_write),
+    .has_stores_i(has_stores), .cached_o(core_cached), .cached_write_o(core_cached_write),
     .cached_address_o(core_cached_address), .hits_i(core_hits), .cache_faults_i(core_faults),
     .granted_o(core_granted), .flush_o(core_flushes), .flushed_i(flushed),
     .has_refusal_i(CacheKib != 0 && refusal_q.valid && !cache_i.defers_refusal), .device_signals_i,
@@ -277,7 +277,7 @@ module trefoil_memory
   row_index_t bank_row[NumBanks];
   logic [3:0] bank_bytes[NumBanks];
   word_t      bank_word[NumBanks], sram_data[NumBanks];
-  logic       has_dirty, missed;
+  logic       missed;
   refusal_t   refusal;
 
   for (genvar b = 0; b < NumBanks; b++) begin : g_bank
@@ -304,7 +304,7 @@ module trefoil_memory
       .core_granted_i(core_granted), .in_use_i(in_use), .row_i(bank_row), .bytes_i(bank_bytes),
       .data_i(bank_word), .sram_o(in_sram), .sram_data_i(sram_data), .data_o(row_data_o),
       .stale_i(cache_i.stale), .flush_i(cache_i.flush || core_flushes || !outside_idle && queues_empty),
-      .flushed_o(flushed), .has_dirty_o(has_dirty), .missed_o(missed), .refused_o(refusal),
+      .flushed_o(flushed), .has_stores_o(has_stores), .missed_o(missed), .refused_o(refusal),
       .bus_o(burst_o), .bus_i(burst_i), .read_ready_o(burst_read_ready_o)
     );
   end else begin : g_no_cache
@@ -316,7 +316,7 @@ module trefoil_memory
     assign row_data_o = sram_data;
     assign missing    = '{default: '0};
     assign {may_fault_late_o, cache_holds, late_fault_o, core_hits, core_faults} = '0;
-    assign {has_dirty, missed, refusal, burst_o, burst_read_ready_o} = '0;
+    assign {has_stores, missed, refusal, burst_o, burst_read_ready_o} = '0;
   end
 
   // Of several, the first is kept until the core has trapped on it.
@@ -326,7 +326,7 @@ module trefoil_memory
     if (rst_i) refusal_q <= '0;
   end
 
-  assign cache_o = '{flushed, has_dirty, missed, ordered_load, ordered_store, refusal_q.address};
+  assign cache_o = '{flushed, missed, ordered_load, refusal_q.address};
 
 `ifdef TREFOIL_ASSERT
   always_ff @(posedge clk_i) if (!rst_i) begin

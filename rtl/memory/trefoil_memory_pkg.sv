@@ -150,10 +150,8 @@ package trefoil_memory_pkg;
 
   typedef struct packed {
     logic  flushed;
-    logic  has_dirty;
     logic  missed;         // a demand has begun a fill
     logic  ordered_load;   // of the core, on its way to a bank
-    logic  ordered_store;
     word_t refused;        // the address of the latest refusal, or 0
   } cache_status_t;
 

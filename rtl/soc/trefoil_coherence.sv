@@ -1,9 +1,9 @@
-// Flushes the cache whenever another party may have written outside memory, or may be about to read
-// it. Nothing can snoop, so this goes by the ways in which parties signal to the core, and it to them.
-// The memory itself flushes for the core's fences and ordered accesses, and for its devices.
+// Flushes the cache when another party may have written outside memory. Nothing can snoop, so this
+// goes by the ways in which parties signal to the core. The memory itself flushes before the core
+// signals to them.
 //
-// A flag in the SRAM counts only if the core's access is ordered. A host that merely polls the SRAM
-// or fills it therefore costs nothing.
+// A flag in the SRAM counts only if the core's load is ordered, so a host that merely fills the SRAM
+// costs nothing.
 //
 // Timing: after stale_o, no access that the core makes from the next cycle hits on an older word.
 // Reset:  synchronous.
@@ -12,11 +12,7 @@ module trefoil_coherence (
   input  logic rst_i,
 
   input  logic ordered_load_i,   // in each cycle until the access has reached its bank
-  input  logic ordered_store_i,
   input  logic host_writes_i,    // the SRAM, in this cycle
-  input  logic host_reads_i,     // or wants to, which it may not while
-  output logic unpublished_o,    // stores from before an ordered one are still in the cache
-  input  logic has_dirty_i,
 
   input  logic irq_i,
   input  logic dma_writes_i,     // the outward channel is busy
@@ -26,13 +22,12 @@ module trefoil_coherence (
 );
   logic host_wrote_q, irq_q, dma_writes_q;
 
-  assign stale_o = ordered_load_i && host_wrote_q || host_reads_i && unpublished_o ||
-                   irq_i && !irq_q || dma_writes_q && !dma_writes_i || aborted_i || lease_ends_i;
+  assign stale_o = ordered_load_i && host_wrote_q || irq_i && !irq_q ||
+                   dma_writes_q && !dma_writes_i || aborted_i || lease_ends_i;
 
   always_ff @(posedge clk_i) begin
     {irq_q, dma_writes_q} <= {irq_i, dma_writes_i};
     host_wrote_q          <= host_writes_i || host_wrote_q && !stale_o;
-    unpublished_o         <= has_dirty_i && (unpublished_o || ordered_store_i);
-    if (rst_i) {host_wrote_q, unpublished_o} <= '0;
+    if (rst_i) host_wrote_q <= 1'b0;
   end
 endmodule

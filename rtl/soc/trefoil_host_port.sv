@@ -31,9 +31,6 @@ module trefoil_host_port
   input  logic             at_rest_i,   // nothing that the core set going is under way
   input  word_t            refused_i,   // the latest store that the bus refused after it had retired
 
-  output logic             reads_sram_o,
-  input  logic             holds_read_i,
-
   output logic             code_valid_o,
   input  word_t            code_data_i,
 
@@ -67,8 +64,7 @@ module trefoil_host_port
   assign commands    = fresh && region == HostControl && access_i.write && !reply.error;
 
   assign code_valid_o = fresh && in_code;
-  assign reads_sram_o = fresh && in_sram && !access_i.write;
-  assign row_valid_o  = fresh && in_sram && (access_i.write || !holds_read_i);
+  assign row_valid_o  = fresh && in_sram;
   assign row_access_o = '{
     write: access_i.write,
     banks: bank_set_t'(1) << access_i.address[4:2],
@@ -129,7 +125,7 @@ module trefoil_host_port
 
 `ifdef TREFOIL_ASSERT
   trefoil_hold_check #(.Width($bits(row_index_t))) u_row_is_held (
-    .clk_i, .rst_i(rst_i || holds_read_i), .valid_i(row_valid_o), .done_i(row_ready_i), .payload_i(row_access_o.row)
+    .clk_i, .rst_i, .valid_i(row_valid_o), .done_i(row_ready_i), .payload_i(row_access_o.row)
   );
 
   always_ff @(posedge clk_i) if (!rst_i) begin

@@ -97,9 +97,9 @@ module trefoil_soc
   memory_trace_t          memory_trace;
 
   order_e                 order;
-  logic                   cache_on, core_flushes, is_stale, unpublished, core_refused;
+  logic                   cache_on, core_flushes, is_stale, core_refused;
   cache_status_t          cache;
-  logic                   may_fault_late, device_signals, dma_writes, host_reads;
+  logic                   may_fault_late, device_signals, dma_writes;
   late_fault_t            late_fault;
   burst_request_t         bursts[2];  // the DMA engine's, and the cache's
   burst_answer_t          burst_answers[2];
@@ -377,11 +377,7 @@ module trefoil_soc
     .clk_i,
     .rst_i,
     .ordered_load_i (cache.ordered_load),
-    .ordered_store_i(cache.ordered_store),
     .host_writes_i  (row_ready[HostPort] && host_access_i.write),
-    .host_reads_i   (host_reads),
-    .unpublished_o  (unpublished),
-    .has_dirty_i    (cache.has_dirty),
     .irq_i          (irq_q),
     .dma_writes_i   (dma_writes),
     .aborted_i      (draining_q && lanes_idle),
@@ -414,8 +410,6 @@ module trefoil_soc
     .start_i     (debug_starts),
     .at_rest_i   (has_stopped && !dma_busy && cache.flushed),
     .refused_i   (cache.refused),
-    .reads_sram_o(host_reads),
-    .holds_read_i(unpublished),
     .code_valid_o(host_code_valid),
     .code_data_i (code_data),
     .row_valid_o (row_valid[HostPort]),

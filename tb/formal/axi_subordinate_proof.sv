@@ -27,14 +27,13 @@ module axi_subordinate_proof
   input logic            at_rest_i,
   input logic            stop_i,
   input logic            start_i,
-  input logic            holds_read_i,
   input logic            row_ready_i,
   input word_t           word_i,       // from any memory
   input register_reply_t mailbox_i
 );
   typedef enum {Aw, W, B, Ar, R} channel_e;
 
-  logic         awready, wready, bvalid, arready, rvalid, valid, done, error, row_valid, reads_sram;
+  logic         awready, wready, bvalid, arready, rvalid, valid, done, error, row_valid;
   logic [1:0]   bresp, rresp;
   word_t        rdata, data;
   host_access_t access;
@@ -51,8 +50,8 @@ module axi_subordinate_proof
     .clk_i, .rst_i, .boot_i, .valid_i(valid), .access_i(access), .done_o(done), .error_o(error),
     .data_o(data), .running_o(), .restart_o(), .at_rest_i, .code_valid_o(), .code_data_i(word_i),
     .row_valid_o(row_valid), .row_access_o(), .row_ready_i, .row_data_i('{default: word_i}),
-    .feature_i(word_i), .mailbox_o(), .mailbox_i, .refused_i(word_i), .reads_sram_o(reads_sram),
-    .holds_read_i, .stop_i, .start_i
+    .feature_i(word_i), .mailbox_o(), .mailbox_i, .refused_i(word_i),
+    .stop_i, .start_i
   );
 
   axi_channel_watch #(20) u_aw (clk_i, rst_i, awvalid_i, awready, awaddr_i, obeys[Aw], moves[Aw]);
@@ -66,10 +65,8 @@ module axi_subordinate_proof
   logic [3:0] write_age_q, read_age_q;       // cycles in which nobody else held it up
   logic       held_up;
 
-  assign held_up = (bvalid && !bready_i) || (rvalid && !rready_i) || (row_valid && !row_ready_i) ||
-                   (reads_sram && holds_read_i);
+  assign held_up = (bvalid && !bready_i) || (rvalid && !rready_i) || (row_valid && !row_ready_i);
 
-  always_comb assume (row_valid || !row_ready_i);
   always_comb assume ((started_q || rst_i) && obeys[Aw] && obeys[W] && obeys[Ar]);
 
   always_ff @(posedge clk_i) begin

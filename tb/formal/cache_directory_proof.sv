@@ -9,7 +9,7 @@
 // Engine: induction 1
 // Memories: 32
 // Slow
-// Bug: trefoil_cache_control.sv s/= !has_dirty_o && fill_idle_i/= fill_idle_i/
+// Bug: trefoil_cache_control.sv s/= none_dirty && write_back_idle_i/= write_back_idle_i/
 // Bug: trefoil_cache_tags.sv s/= tags\[way\].dirty || !write/= 1'b1/
 // Bug: trefoil_cache.sv s/stale_i && !empty || //
 module cache_directory_proof
@@ -43,7 +43,7 @@ module cache_directory_proof
     .clk_i, .rst_i, .probe_i(probe), .sighting_o(sighting), .demand_i, .investigates_o(),
     .verdict_o(), .verdict_taken_i, .missed_o(), .use_i, .row_i('{default: '0}),
     .bytes_i('{default: '0}), .data_i('{default: '0}), .data_o(), .stale_i, .flush_i, .lanes_wait_i,
-    .flushed_o(flushed), .has_dirty_o(), .refused_o(), .bus_o(bus), .bus_i, .read_ready_o()
+    .flushed_o(flushed), .has_stores_o(), .refused_o(), .bus_o(bus), .bus_i, .read_ready_o()
   );
 
   tag_t              tags[Frames];

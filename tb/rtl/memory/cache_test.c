@@ -33,7 +33,8 @@ static void keep_core_busy(Rig *same) {
   case 1: rig_start_ordered(rig, any_access_in(dice, CORE_START, bytes)); break;
   case 2: rig_start_core(rig, any_access_in(dice, RIG_DEVICE, 4)); break;
   case 3: rig_start_core(rig, any_access_in(dice, CORE_START + RIG_BUS_ERROR_BIT, 64)); break;
-  case 4 ... 40: rig_start_core(rig, any_access_in(dice, MAP_SRAM_BASE + 0x4000, 64)); break;
+  case 4: rig_start_ordered(rig, any_access_in(dice, MAP_SRAM_BASE + 0x4000, 64)); break;
+  case 5 ... 40: rig_start_core(rig, any_access_in(dice, MAP_SRAM_BASE + 0x4000, 64)); break;
   default: rig_start_core(rig, any_access_in(dice, CORE_START, bytes));
   }
 }

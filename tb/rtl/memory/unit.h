@@ -30,11 +30,10 @@ typedef struct {
 } Route;
 
 typedef struct {
-  uint8_t flush : 1, stale : 1, on : 1, zeros : 5;
+  uint8_t defers_refusal : 1, flush : 1, stale : 1, on : 1, zeros : 4;
 } CacheOrders;
 typedef struct {
-  uint64_t refused : 32, ordered_store : 1, ordered_load : 1, missed : 1, has_dirty : 1,
-      flushed : 1;
+  uint64_t refused : 32, ordered_load : 1, missed : 1, flushed : 1;
 } CacheStatus;
 typedef struct {
   uint64_t address : 32, write : 1, lane : 3, age : 2, valid : 1;

@@ -50,13 +50,22 @@ static void raise_flag(Flags *flags, uint32_t near_flags, unsigned way, uint32_t
   chip->rtl.in->irq = 0;
 }
 
+// As on a bus that both ports share, the block gets no turn while the host has it.
+static uint32_t read_holding_the_bus(uint32_t offset) {
+  chip->responder.frozen = true;
+  const uint32_t word = chip_read(chip, offset);
+  chip->responder.frozen = false;
+  chip_run(chip, 20);
+  return word;
+}
+
 static void await_flag(const Flags *flags, uint32_t near_flags, unsigned way, uint32_t round) {
   if (way == WAY_MAILBOX || way == WAY_INTERRUPT) {
     cr_assert_eq(await_mail(), round);
     return;
   }
   const uint64_t began = chip->rules.cycle;
-  while ((way == WAY_SRAM ? chip_read(chip, near_flags + 4) : flags->from_core) != round) {
+  while ((way == WAY_SRAM ? read_holding_the_bus(near_flags + 4) : flags->from_core) != round) {
     if (chip->rules.cycle - began > PATIENCE_CYCLES) cr_assert_fail("no answer in way %u", way);
     chip_run(chip, 1);
   }

@@ -76,7 +76,7 @@ def add_trefoil(
     """Gives the SoC an uncached region `name`, an interrupt and a bus master.
 
     Trefoil sees the SoC's region `outside` as its outside memory, and `peripherals` as its
-    peripherals. It can reach nothing else. The SoC's interconnect becomes a crossbar.
+    peripherals. It can reach nothing else.
     """
     if not Path(verilog).is_file():
         raise FileNotFoundError(f"{verilog} is missing; `make verilog` writes it")
@@ -84,8 +84,6 @@ def add_trefoil(
     trefoil = Trefoil()
     trefoil.windows = Windows(trefoil.master, regions)
 
-    # A read of the SRAM may wait for Trefoil to flush its cache, so both need the bus at once.
-    soc.bus.interconnect = "crossbar"
     soc.platform.add_source(str(verilog))
     soc.add_module(name, trefoil)
     soc.bus.add_slave(name, trefoil.host, SoCRegion(size=HOST_PORT_BYTES, cached=False))
