@@ -206,7 +206,7 @@ static LLVMValueRef open_staging(const Builder *builder, Expander *expander) {
   const Version *version = builder->start->version;
   const Nest *kernel = version->chosen->kernel;
   LLVMValueRef scratch = builder->emitter->scratch;
-  uint32_t taken = (uint32_t)tables_bytes(version->tree),
+  uint32_t taken = tables_bytes(version->tree),
            bytes =
                sizeof(uint32_t) * (uint32_t)LLVMGetArrayLength2(LLVMGlobalGetValueType(scratch));
   LLVMValueRef arguments[] = {

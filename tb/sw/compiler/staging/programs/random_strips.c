@@ -141,7 +141,10 @@ __attribute__((noinline)) static uint32_t hash(uint32_t state, const uint32_t *w
 }
 
 __attribute__((noinline)) static void fill(uint32_t *words, int count, uint32_t state) {
-  for (int i = 0; i < count; i++) words[i] = (state = state * 1664525 + 1013904223) ^ state >> 15;
+  for (int i = 0; i < count; i++) {
+    state = state * 1664525 + 1013904223;
+    words[i] = state ^ state >> 15;
+  }
 }
 
 static uint32_t dice;
