@@ -57,8 +57,8 @@ Test(staging, random_calls_match_the_host) {
                      run_native(WORDS("-w", "-fno-strict-aliasing", source), arguments).out,
                      "seed %s", seed);
     if (engine == ON_MODEL) continue;
-    for (Words name = WORDS("multiply", "saturate", "reverse", "update", "interleave", "look_up",
-                            "reduce", "fixed_length", "stencil", "flip", "add_row_above",
+    for (Words name = WORDS("multiply", "saturate", "reverse", "update", "echo", "interleave",
+                            "look_up", "reduce", "fixed_length", "stencil", "flip", "add_row_above",
                             "brightest", "filter", "fixed_rows", "layer", "hash");
          *name; name++)
       cr_expect_gt(total(&run, *name, "staged_bytes"), 0, "%s, seed %s", *name, seed);

@@ -3,6 +3,9 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#ifndef SRAM_BYTES
+#define SRAM_BYTES (512 * 1024)
+#endif
 #ifndef FREE_BYTES
 #define FREE_BYTES 50000
 #endif
@@ -19,6 +22,7 @@ __attribute__((noinline)) static void step(uint32_t *restrict to, const uint32_t
 }
 
 int main(int argc, char **argv) {
+  (void)argv;
   ballast[argc] = 1;
   uint32_t *volatile from = argc > 1 ? out : in;
   step(in, out, words);

@@ -13,12 +13,13 @@
 #endif
 
 enum { MAX_BYTES = 6000, MARGIN = 160, ZONE_WORDS = (MAX_BYTES + 2 * MARGIN) / 4, ZONES = 3 };
-enum { FIXED_TRIPS = 4999, FIXED_ROWS = 85, FIXED_COLUMNS = 70, TAPS = 12 };
+enum { FIXED_TRIPS = 4999, FIXED_ROWS = 85, FIXED_COLUMNS = 70, TAPS = 12, DELAY = 100 };
 
 static uint32_t near[ZONES][ZONE_WORDS];
 static OUTSIDE uint32_t far[ZONES][ZONE_WORDS];
 
 // A loop reaches `rows * stride` bytes from each pointer, and `columns` is at most `stride`.
+// NOLINTBEGIN(bugprone-macro-parentheses,misc-unused-parameters): all have the same parameters
 #define LOOP(name, Element)                                                                        \
   typedef Element name##_element;                                                                  \
   __attribute__((noinline)) static uint32_t name(Element *out, const Element *a, const Element *b, \
@@ -41,6 +42,11 @@ LOOP(reverse, uint16_t) {
 
 LOOP(update, uint16_t) {
   for (uint16_t *end = out + count; out < end; out++) *out += 3 * *a++;
+  return 0;
+}
+
+LOOP(echo, uint32_t) {
+  for (int i = DELAY; i < count; i++) out[i] = out[i - DELAY] + a[i];
   return 0;
 }
 
@@ -135,6 +141,8 @@ LOOP(layer, int8_t) {
   return 0;
 }
 
+// NOLINTEND(bugprone-macro-parentheses,misc-unused-parameters)
+
 __attribute__((noinline)) static uint32_t hash(uint32_t state, const uint32_t *words, int count) {
   for (int i = 0; i < count; i++) state = state * 33 + words[i];
   return state;
@@ -197,6 +205,7 @@ int main(int argc, char **argv) {
     TRY(saturate);
     TRY(reverse);
     TRY(update);
+    TRY(echo);
     TRY(interleave);
     TRY(look_up);
     TRY(keep_large);
