@@ -57,11 +57,11 @@ __attribute__((interrupt, aligned(4))) static void on_timer(void) {
   set_timer();
 }
 
-static int wrong_bytes(int brightness) {
+static int wrong_bytes(uint32_t brightness) {
   int wrong = 0;
   for (int y = 0; y < ROWS; y++)
     for (int x = 0; x < STRIDE; x++) {
-      int counted = y % 13 == 0 && x == COLUMNS + y % 2 ? ticks : 0;
+      uint32_t counted = y % 13 == 0 && x == COLUMNS + y % 2 ? ticks : 0;
       wrong += picture[y][x] != (uint8_t)(x < COLUMNS ? brightness : counted);
     }
   return wrong;
