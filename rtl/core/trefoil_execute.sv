@@ -367,7 +367,8 @@ module trefoil_execute
 
 `ifdef TREFOIL_ASSERT
   always_ff @(posedge clk_i) if (!rst_i) begin
-    a_holds_an_instruction: assert (!occupied_q || kind != KindEmpty);
+    a_holds_an_instruction: assert (
+        !occupied_q || kind != KindEmpty && (kind != KindFarFetch || decoded_q.rd == '0));
     a_floats_are_marked: assert (!occupied_q ||
         decoded_q.drains == (Zfinx && kind inside {KindCsr, KindEbreak, KindStart, KindWait}) &&
         (!decoded_q.reads_frm || kind inside {KindFloat, KindUnit, KindIllegal, KindFetchFault}));

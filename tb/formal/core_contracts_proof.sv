@@ -6,7 +6,7 @@
 // Slow
 // Bug: trefoil_execute.sv s/!interrupted && kind == KindUnit/kind == KindUnit/
 // Bug: trefoil_commit.sv s/answered_i && !response_i.fault/answered_i/
-// Bug: trefoil_commit.sv s/interrupt_i && !crf_lent_i/interrupt_i/
+// Bug: trefoil_commit.sv s/wait_i) && !crf_lent_i/wait_i)/
 // Bug: trefoil_execute.sv s/executed_o.is_float || (write/(write/
 module core_contracts_proof
   import trefoil_pkg::*;

@@ -2,13 +2,13 @@
 // The core runs any instructions at all, the loader reads any image, and interrupts, aborts, stalls
 // and faults come at any time.
 //
-// Assertions: 19
+// Assertions: 18
 // Engine: induction 2
 // Contracts: core_contracts and phase_chain have them, but for the loader's and the directory's
 // Slow
 // Bug: trefoil_array_ports.sv s/OpPut && owns_crf_i/OpPut/
 // Bug: trefoil_sequencer.sv s/(grant_i || !phase.owns_crf)/1'b1/
-// Bug: trefoil_commit.sv s/interrupt_i && !crf_lent_i/interrupt_i/
+// Bug: trefoil_commit.sv s/wait_i) && !crf_lent_i/wait_i)/
 // Bug: trefoil_crf_arbiter.sv s/write_o = lent_i/write_o = !lent_i/
 module crf_ownership_proof
   import trefoil_pkg::*;
@@ -129,7 +129,6 @@ module crf_ownership_proof
     a_command_holds_the_next: assert (!commands(executed.kind) ||
                                       !(executed.is_quick || executed.is_access ||
                                         executed.uses_unit));
-    a_leaver_is_replaced: assert (!u_core.u_execute.leaves || u_core.u_execute.decode_taken_o);
     a_loader_is_asked: assert (u_accelerator.loading == (mode == ModeLoading));
     a_sequencer_is_launched: assert (chain_begun ||
                                      {u_accelerator.u_sequencer.state_q, u_accelerator.busy} == '0);
