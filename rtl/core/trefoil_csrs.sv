@@ -123,7 +123,7 @@ module trefoil_csrs
         CsrMachineId:              data_o = MachineId;
         CsrLoopAbort:              data_o = 32'(debugger_loaded_i) << DebuggerLoadedBit;
         CsrMstatush, CsrMvendorid, CsrMarchid, CsrMimpid, CsrMhartid, CsrMconfigptr: ;
-        default:                   {exists, data_o} = {debug_exists_i || is_event_counter(address_i), debug_data_i};
+        default: {exists, data_o} = {debug_exists_i || is_event_counter(address_i), debug_data_i};
       endcase
     end
   end

@@ -347,7 +347,8 @@ module trefoil_execute
         is_float:    float_starts,
         unit:        decoded_q.unit,
         rd:          decoded_q.rd,
-        cause:       halts || breaks ? 5'(halt_cause) : interrupted ? 5'(interrupt_cause_i) : 5'(cause),
+        cause:       halts || breaks ? 5'(halt_cause) :
+                     interrupted ? 5'(interrupt_cause_i) : 5'(cause),
         flags:       quick_float.flags,
         pc:          pc_q,
         instruction: instruction_q,

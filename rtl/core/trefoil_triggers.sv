@@ -45,7 +45,8 @@ module trefoil_triggers
       unique case (csr_i)
         CsrTselect: data_o = 32'(selected_q);
         CsrTdata1: begin
-          data_o = Fixed | 32'({on_execute_q[selected_q], on_store_q[selected_q], on_load_q[selected_q]});
+          data_o             = Fixed;
+          data_o[2:0]        = {on_execute_q[selected_q], on_store_q[selected_q], on_load_q[selected_q]};
           data_o[RangeBit]   = is_range_q[selected_q];
           data_o[MachineBit] = enabled_q[selected_q];
         end

@@ -45,13 +45,12 @@ module trefoil_debug_injector
       if (traps_i) failed_o <= 1'b1;
     end else if (steps_q != '0) begin
       automatic logic [4:0] step = steps_q & -steps_q;
-      steps_q      <= steps_q & ~step;
-      awaits_q     <= 1'b1;
-      inject_o     <= 1'b1;
-      at_address_o <= step[0] || step[4];
-      if (step[2])                 instruction_o <= job_i.instruction;
-      else if (step[0] || step[4]) instruction_o <= csrrw(AddressRegister, CsrDebugData, AddressRegister);
-      else                         instruction_o <= csrrw(DataRegister, CsrDebugData, DataRegister);
+      automatic reg_index_t borrowed = step[0] || step[4] ? AddressRegister : DataRegister;
+      steps_q       <= steps_q & ~step;
+      awaits_q      <= 1'b1;
+      inject_o      <= 1'b1;
+      at_address_o  <= step[0] || step[4];
+      instruction_o <= step[2] ? job_i.instruction : csrrw(borrowed, CsrDebugData, borrowed);
     end
 
     if (rst_i) {steps_q, awaits_q, inject_o, done_o} <= '0;

@@ -53,6 +53,7 @@ module trefoil_debug_module
   } bus_mode_t;
 
   localparam bus_mode_t DefaultBusMode = '{size: 3'd2, default: '0};
+  localparam word_t FixedBusCs = 32'h2000_0407;  // version 1; 32 address bits; 8, 16 and 32 of data
   localparam word_t Fence = 32'h0ff0_000f;
   localparam logic [15:0] FirstRegister = 16'h1000;  // as a command numbers them, after the CSRs
 
@@ -143,7 +144,7 @@ module trefoil_debug_module
         DmControl:    data_o = control;
         DmStatus:     data_o = status;
         DmAbstractCs: data_o = 32'({work_q == WorkRegister, 1'b0, command_error_q, 8'd1});
-        DmBusCs:      data_o = {3'd1, 7'd0, work_q == WorkBus, bus_mode_q, bus_error_q, 7'd32, 5'b00111};
+        DmBusCs:      data_o = FixedBusCs | 32'({work_q == WorkBus, bus_mode_q, bus_error_q}) << 12;
         DmBusAddress: data_o = bus_address_q;
         DmBusData:    data_o = bus_data_q;
         DmHaltSum:    data_o = 32'(halted);

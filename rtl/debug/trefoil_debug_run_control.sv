@@ -74,15 +74,14 @@ module trefoil_debug_run_control
 
     if (write_i) begin
       automatic logic active = data_i[ActiveBit];
+      automatic logic is_stopped = !running_i && !restarts_q && !data_i[ResetBit];
       active_o       <= active;
       halt_request_q <= active && data_i[HaltRequestBit];
       stop_o         <= active && data_i[ResetBit];
       if (active) begin
         if (data_i[ResetBit]) restarts_q <= 1'b1;
         if (data_i[AcknowledgeResetBit]) has_reset_q <= 1'b0;
-        if (!running_i && !restarts_q && !data_i[ResetBit] && (!active_o || data_i[HaltRequestBit])) begin
-          wakes_q <= 1'b1;
-        end
+        if (is_stopped && (!active_o || data_i[HaltRequestBit])) wakes_q <= 1'b1;
         if (data_i[ResumeRequestBit] && !data_i[HaltRequestBit]) begin
           {resume_request_q, has_resumed_q} <= {halted_o && !resume_o, halted_o && resume_o};
         end

@@ -1,11 +1,17 @@
 #include "sim/debug/debug_port.h"
 
+// A core that never finishes its instruction must not keep the user from ending the run.
+static bool is_abandoned(const RtlRun *on_rtl) {
+  return on_rtl->run->interruption && *on_rtl->run->interruption;
+}
+
 // Returns the result of the operation before.
 static uint32_t operate(RtlRun *on_rtl, unsigned operation, unsigned address, uint32_t value) {
   for (;;) {
     uint64_t reply =
         jtag_scan(on_rtl, (uint64_t)address << 34 | (uint64_t)value << 2 | operation, DMI_BITS);
     if (reply % 4 != DMI_BUSY) return (uint32_t)(reply >> 2);
+    if (is_abandoned(on_rtl)) return 0;
     jtag_select(on_rtl, JTAG_DTMCS);
     jtag_scan(on_rtl, DTMCS_DMI_RESET, 32);
     jtag_select(on_rtl, JTAG_DMI);
@@ -27,9 +33,13 @@ void debug_port_open(RtlRun *on_rtl) {
   debug_port_set(on_rtl, DM_CONTROL, DM_CONTROL_ACTIVE);
 }
 
+void debug_port_await(RtlRun *on_rtl, uint32_t status) {
+  while ((debug_port_get(on_rtl, DM_STATUS) & status) != status && !is_abandoned(on_rtl)) continue;
+}
+
 void debug_port_halt(RtlRun *on_rtl) {
   debug_port_set(on_rtl, DM_CONTROL, DM_CONTROL_ACTIVE | DM_CONTROL_HALT);
-  while (!(debug_port_get(on_rtl, DM_STATUS) & DM_STATUS_HALTED)) continue;
+  debug_port_await(on_rtl, DM_STATUS_HALTED);
   debug_port_set(on_rtl, DM_CONTROL, DM_CONTROL_ACTIVE);
 }
 
@@ -46,7 +56,7 @@ bool debug_port_has_halted_again(RtlRun *on_rtl) {
 static bool has_succeeded(RtlRun *on_rtl, unsigned address, uint32_t busy, uint32_t error) {
   uint32_t state;
   do state = debug_port_get(on_rtl, address);
-  while (state & busy);
+  while (state & busy && !is_abandoned(on_rtl));
   if (state & error) debug_port_set(on_rtl, address, error);
   return !(state & error);
 }

@@ -10,6 +10,9 @@ void debug_port_open(RtlRun *on_rtl);
 uint32_t debug_port_get(RtlRun *on_rtl, unsigned address);
 void debug_port_set(RtlRun *on_rtl, unsigned address, uint32_t value);
 
+// Until dmstatus has all these bits. Like every wait here, it ends early if a signal has come.
+void debug_port_await(RtlRun *on_rtl, uint32_t status);
+
 // The first returns once the core has halted, and the second at once.
 void debug_port_halt(RtlRun *on_rtl);
 void debug_port_resume(RtlRun *on_rtl);

@@ -64,7 +64,7 @@ void debuggee_resume(Debuggee *debuggee, bool steps) {
 static void step_unseen(Debuggee *debuggee) {
   breakpoints_arm(&debuggee->points, false);
   resume_with(debuggee, DCSR_STEP);
-  while (!debug_port_has_halted_again(debuggee->on_rtl)) continue;
+  debug_port_await(debuggee->on_rtl, DM_STATUS_RESUMED | DM_STATUS_HALTED);
   breakpoints_arm(&debuggee->points, true);
   debuggee->pc = read_csr(debuggee, CSR_DPC);
 }
@@ -172,7 +172,7 @@ bool debuggee_advance(Debuggee *debuggee, uint64_t until) {
 
 void debuggee_interrupt(Debuggee *debuggee) {
   // A halt that comes before the core has resumed would find the old cause.
-  while (!(debug_port_get(debuggee->on_rtl, DM_STATUS) & DM_STATUS_RESUMED)) continue;
+  debug_port_await(debuggee->on_rtl, DM_STATUS_RESUMED);
   halt(debuggee);
   find_stop(debuggee);
   if (!debuggee->stop.signal) debuggee->stop.signal = SIGNAL_INTERRUPT;

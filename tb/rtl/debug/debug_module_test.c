@@ -233,6 +233,20 @@ Test(debug_module, what_fails_says_why_and_changes_nothing) {
   cr_expect_eq(error_of_command(DM_COMMAND_READ | DM_FIRST_REGISTER), 4);
 }
 
+Test(debug_module, a_halt_ends_a_host_call_that_nobody_answers) {
+  begin_idle();
+  PLACE_CODE(SPARE_CODE, NOP, EBREAK);
+  run->state = RUN_INTERRUPTED; // so the simulator serves no call
+  debug_port_resume(&on_rtl);
+  rtl_run_cycles(&on_rtl, 100);
+  cr_assert(on_rtl.rtl.out->host_call.valid);
+  debug_port_halt(&on_rtl);
+  run->state = RUN_GOING;
+  cr_expect_not(on_rtl.rtl.out->host_call.valid);
+  cr_expect_eq(get(CSR_DPC), SPARE_CODE + 4);
+  cr_expect_eq(get(CSR_MCAUSE), 0);
+}
+
 Test(debug_module, the_cache_hides_nothing_and_loses_nothing) {
   if (!machine_built().cache_bytes) cr_skip_test("the machine has no cache");
   begin_idle();
