@@ -71,9 +71,14 @@ Expr *loads_word(Packer *packer, const Lanes *lanes, bool has_zeros) {
 Place packer_place(Packer *packer, const Expr *load) {
   const Group *home = packer_facts(packer, load)->home;
   if (!home) return (Place){0};
+  // A word's guards may need a byte of another word, whose guards need a byte of the first.
+  bool *is_begun = &packer_facts(packer, group_first(home))->loads_home;
+  if (*is_begun) return (Place){0};
   unsigned tails[WORD_BYTES];
   group_tails(home, tails);
+  *is_begun = true;
   Expr *word = load_group(packer, home, tails, tails, true);
+  *is_begun = false;
   // Whoever asks first should not pay for all that will.
   if (word->opcode == EXPR_LOAD)
     packer_notes(packer, word)->share = FIRST_USE_SHARES / group_size(home);

@@ -20,6 +20,7 @@ typedef struct {
   bool has_range;
   Expr *scalar;
   const Group *home;   // of a narrow load
+  bool loads_home;     // of a home's first member: that word is being made
   uint64_t *ancestors; // a bit for each statement that must come before it, by `statement`
   unsigned statement;  // its place among them
   Request *requests;   // whose first lane it is

@@ -8,6 +8,7 @@
 #include "compiler/prepare/doubles.h"
 #include "compiler/prepare/fields.h"
 #include "compiler/prepare/inlining.h"
+#include "compiler/prepare/jumps.h"
 #include "compiler/prepare/near_tables.h"
 #include "compiler/prepare/overflows.h"
 #include "compiler/prepare/short_copies.h"
@@ -33,6 +34,7 @@ void prepare_program(Program *program) {
   pthread_once(&once, set_llvm_options);
   windows_declare(program);
   builtins_leave_users_alone(program);
+  jumps_keep_stores(program);
   bool is_for_speed = program->level == '2' || program->level == '3';
   if (is_for_speed) compares_expand_searches(program);
   LLVMValueRef exported = is_for_speed ? compares_keep_blocks(program) : NULL;

@@ -148,3 +148,12 @@ Test(safety, refused_loops_are_compiled_as_without_offloading) {
   cr_assert(strstr(code[0], "div"));
   cr_expect_str_eq(code[0], code[1]);
 }
+
+// The host's Clang gets these wrong.
+Test(safety, a_longjmp_loses_no_store_before_it) {
+  cr_expect_str_eq(run_on(ON_MODEL, compile(WORDS(PROGRAMS "jumps.c")), NULL).out, "1 6 3 4\n");
+}
+
+Test(safety, words_whose_guards_need_each_other_are_not_packed_so) {
+  expect_right(PROGRAMS "crossed_guards.c", "-O2", NULL);
+}
