@@ -3,8 +3,9 @@
 FUZZ_SECONDS ?= 600
 FUZZ_TARGETS := loop_assembly loop_image boot_protocol flash_image
 FUZZ_SOURCES := sim/board/boot_protocol.c tb/fuzz/check_loop.c sw/formats/graph_export.c \
-  sw/formats/machine_json.c $(addprefix sim/model/,array.c decode.c memory.c sequencer.c) \
-  $(wildcard sw/arch/*.c sw/formats/loopasm/*.c) sw/support/arena.c sw/support/spelling.c
+  sw/formats/machine_json.c $(addprefix sim/model/,array.c decode.c function_unit.c memory.c \
+  sequencer.c) $(wildcard sw/arch/*.c sw/formats/loopasm/*.c) sw/support/arena.c \
+  sw/support/spelling.c
 
 $(BUILD)/fuzz/%/fuzzer: tb/fuzz/%.c $(FUZZ_SOURCES) $(wildcard sw/arch/*.h sw/formats/loopasm/*.h)
 	@scripts/setup.sh build libclang-rt-19-dev

@@ -19,10 +19,9 @@ typedef enum {
 } SdramCommand;
 
 typedef struct {
-  bool clock_enable;
+  unsigned clock_enable;
   SdramCommand command;
-  unsigned bank, address, mask;
-  bool drive;
+  unsigned bank, address, mask, drive;
   uint16_t data;
 } SdramPins;
 

@@ -66,6 +66,14 @@ Test(booting, from_initial_values_only_at_power_up) {
   expect_line("boot: the flash holds no image\n");
 }
 
+Test(booting, reports_a_trap_on_the_uart) {
+  const char *source = "int main(void) { return *(volatile int *)0x48000010; }\n";
+  board_power_up(image_of(compile_text("trap.c", source, NULL)), true);
+  const char *line = board_read_line();
+  cr_expect(strstr(line, "trap: mcause 0x00000005") && strstr(line, "mtval 0x48000010"), "%s",
+            line);
+}
+
 static void expect_host_takes_over(void) {
   const char *program = compile_text("seven.c", "int main(void) { return 7; }\n", WORDS("-Os"));
   const Outcome run = board_rig_run(&board.rig, program, NULL, NULL);
