@@ -46,8 +46,10 @@ static void go_on(const Debuggee *debuggee) {
   resume_with(debuggee, DCSR_EBREAK | (debuggee->is_stepping ? DCSR_STEP : 0));
 }
 
+// GDB may first have had it run elsewhere, to call a function.
 static void pass_own_ebreak(Debuggee *debuggee) {
-  if (debuggee->trap && debuggee->pc == debuggee->trap) debuggee_set_pc(debuggee, debuggee->pc + 4);
+  if (!debuggee->trap || debuggee->pc != debuggee->trap) return;
+  debuggee_set_pc(debuggee, debuggee->pc + 4);
   debuggee->trap = 0;
 }
 
@@ -132,7 +134,8 @@ static Stop examine(Debuggee *debuggee, HaltCause cause) {
   if (run->state != RUN_GOING) return (Stop){.signal = SIGNAL_ABORT, .fault = run->message};
   if (run->default_handler && debuggee->pc == run->default_handler) return undo_trap(debuggee);
   if (cause == HALT_REQUEST) return (Stop){.signal = SIGNAL_INTERRUPT};
-  if (cause == HALT_STEP) return (Stop){.signal = debuggee->is_stepping ? SIGNAL_TRAP : 0};
+  if (cause == HALT_STEP)
+    return (Stop){.signal = debuggee->is_stepping ? SIGNAL_TRAP : SIGNAL_NONE};
 
   if (cause == HALT_TRIGGER) {
     const Trigger *trigger = find_fired_trigger(debuggee);
@@ -144,7 +147,7 @@ static Stop examine(Debuggee *debuggee, HaltCause cause) {
     debuggee->trap = debuggee->pc;
     return (Stop){.signal = SIGNAL_TRAP};
   }
-  return (Stop){0};
+  return (Stop){.signal = SIGNAL_NONE};
 }
 
 static void find_stop(Debuggee *debuggee) {

@@ -5,6 +5,7 @@
 
 // GDB's own numbers, which are not the host's.
 typedef enum {
+  SIGNAL_NONE = 0,
   SIGNAL_INTERRUPT = 2,
   SIGNAL_ILLEGAL = 4,
   SIGNAL_TRAP = 5,

@@ -157,6 +157,9 @@ static bool change_breakpoint(Session *session, const char *text, bool adds) {
   if (!take_number(&text, &kind) || kind >= sizeof events / sizeof *events || !skip(&text, ",") ||
       !take_range(&text, &address, &bytes))
     return false;
+  // A function that GDB calls returns to a breakpoint on the stack, from which the core cannot
+  // fetch.
+  if (kind == 0 && address - MAP_SRAM_BASE < MAP_REGION_BYTES) kind = 1;
   Trigger trigger = {events[kind], address, bytes};
   if (adds)
     return kind ? breakpoints_add_trigger(points, trigger) : breakpoints_add(points, address);

@@ -19,14 +19,21 @@ Test(gdb, breaks_steps_and_watches_inside_an_offloaded_loop) {
                                  "delete\ncontinue",
                                  line_of("store"), line_of("after"));
   expect_in_order(gdb(&simulator, program, commands),
-                  WORDS("_start", "Breakpoint 1, main", "// first", "breakpoint 2, fill",
-                        line_of("store"), "#1", "main", line_of("first"), "Old value = 0",
-                        "New value = 22501", "breakpoint 4, fill", "// after", "// second",
-                        "mark_record (", "New value = \"\\000\\000\\000\\000x\"",
-                        "Breakpoint 6, fill", "for (int i", "$1 = 1", "exited with code 051"));
+                  WORDS("_start", "Breakpoint 1, main", "breakpoint 2, fill", line_of("store"),
+                        "#1", "main", line_of("first"), "Old value = 0", "New value = 22501",
+                        "breakpoint 4, fill", "// after", "// second", "mark_record (",
+                        "New value = \"\\000\\000\\000\\000x\"", "Breakpoint 6, fill", "for (int i",
+                        "$1 = 1", "exited with code 051"));
   Outcome run = finish(&simulator, 0);
   cr_expect_eq(run.status, 41, "%s", run.err);
   cr_expect_str_eq(run.out, "right\n");
+}
+
+Test(gdb, calls_a_function_and_goes_on_from_the_programs_own_ebreak) {
+  Background simulator = start_simulator("--gdb", WORDS(program, "trap"));
+  expect_in_order(gdb(&simulator, program, "continue\nprint twice(21)\ncontinue"),
+                  WORDS("SIGTRAP", "// trap", "$1 = 42", "exited with code 02"));
+  cr_expect_str_eq(finish(&simulator, 0).out, "right\n");
 }
 
 static void expect_fault(const char *wish, const char *commands, Words parts, const char *cause) {

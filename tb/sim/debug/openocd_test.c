@@ -22,15 +22,17 @@ Test(openocd, loads_breaks_steps_watches_and_prints) {
   const char *program = compile(WORDS("-g", PATIENT));
   Background simulator = start_simulator("--jtag", WORDS(empty_program()));
   Background openocd = start_openocd(&simulator);
-  const char *commands = text_of("load\nmonitor reset halt\ntbreak %s\ncontinue\nbacktrace\n"
-                                 "watch squares[150]\ncontinue\ndelete\nfinish\nstepi\n"
-                                 "hbreak fill\ncontinue\nprint calls\nset var calls = 40\ndelete\n"
-                                 "continue\nprint $csr_no_offload\nprint/x $csr_loop_image",
-                                 line_of("store"));
+  const char *commands =
+      text_of("load\nmonitor reset halt\ntbreak %s\ncontinue\nbacktrace\n"
+              "watch squares[150]\ncontinue\ndelete\nfinish\nstepi\n"
+              "hbreak fill\ncontinue\nprint calls\nmonitor gdb_breakpoint_override hard\nprint "
+              "twice(21)\nset var calls = 40\ndelete\n"
+              "continue\nprint $csr_no_offload\nprint/x $csr_loop_image",
+              line_of("store"));
   expect_in_order(gdb(&openocd, program, commands),
                   WORDS("Transfer rate", "breakpoint 1", "fill", line_of("store"), "#1", "main",
                         line_of("first"), "Old value = 0", "New value = 22501", "// second",
-                        "Breakpoint 3", "$1 = 1", "$2 = 0", "$3 = 0x200"));
+                        "Breakpoint 3", "$1 = 1", "$2 = 42", "$3 = 0", "$4 = 0x200"));
   Outcome served = finish(&openocd, SIGTERM);
   cr_expect_str_eq(served.out, "right\n");
   expect_text(served.err, "application exited with 41");

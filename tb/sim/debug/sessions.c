@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <netinet/in.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -20,8 +21,7 @@ static Background start(Words words) {
   cr_assert_geq(server.process, 0);
   if (server.process == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
-    dup2(open(server.out_path, O_WRONLY), STDOUT_FILENO);
+    if (!freopen("/dev/null", "r", stdin) || !freopen(server.out_path, "w", stdout)) _exit(127);
     dup2(ends[1], STDERR_FILENO);
     execvp(words[0], (char *const *)words);
     _exit(127);
@@ -95,7 +95,8 @@ int connect_to(const Background *server) {
                                 .sin_port = htons(server->port),
                                 .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
   int connection = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  cr_assert_eq(connect(connection, (struct sockaddr *)&address, sizeof address), 0);
+  cr_assert(connection >= 0 &&
+            connect(connection, (struct sockaddr *)&address, sizeof address) == 0);
   return connection;
 }
 

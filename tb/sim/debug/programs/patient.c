@@ -21,8 +21,11 @@ __attribute__((noinline)) void fill(int *numbers, int count, int offset) {
 }
 
 __attribute__((noinline)) int read_at(const volatile int *pointer) {
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference)
   return *pointer; // load
 }
+
+int twice(int number) { return 2 * number; }
 
 __attribute__((noinline)) static void mark_record(void) {
   ((volatile char *)record.before)[2] = 1;
@@ -31,9 +34,12 @@ __attribute__((noinline)) static void mark_record(void) {
 }
 
 int main(int argc, char **argv) {
+  int (*volatile kept)(int) = twice; // for GDB to call
+  (void)kept;
   const char *wish = argc > 1 ? argv[1] : "";
-  fill(squares, COUNT, argc); // first
-  mark_record();              // second
+  fill(squares, COUNT, argc);                           // first
+  mark_record();                                        // second
+  if (strcmp(wish, "trap") == 0) __builtin_debugtrap(); // trap
   if (strcmp(wish, "null") == 0) calls = read_at(NULL);
   if (strcmp(wish, "wild") == 0) fill((int *)0x70000000, COUNT, 0);
   if (strcmp(wish, "abort") == 0) abort(); // abort
