@@ -9,7 +9,7 @@
 #include <criterion/criterion.h>
 
 enum { CSR_MCAUSE = 0x342, CSR_MTVAL = 0x343, CSR_MCYCLE = 0xb00, CSR_MINSTRET = 0xb02 };
-enum { CSR_MTVEC = 0x305, CSR_TIME = 0xc01 };
+enum { CSR_MSTATUS = 0x300, CSR_MIE = 0x304, CSR_MTVEC = 0x305, CSR_TIME = 0xc01, MSTATUS_MIE = 8 };
 enum { NOP = 0x13, EBREAK = 0x00100073, SW_A1_AT_A0 = 0x00b52023, LW_A1_AT_A0 = 0x00052583 };
 enum { FENCE = 0x0ff0000f, WFI = 0x10500073, JUMP_TO_SELF = 0x6f };
 enum { FAR = MAP_OUTSIDE_BASE + 0x100000, SPARE_CODE = MAP_CODE_BASE + 0x400 };
@@ -176,6 +176,15 @@ Test(debug_module, triggers_halt_before_the_instruction_and_time_stands_still) {
   cr_expect_eq(go(DCSR_STEP | DCSR_EBREAK), HALT_EBREAK);
   cr_expect_eq(get(CSR_DPC), SPARE_CODE + 24);
   cr_expect_eq(peek(word), 8);
+
+  // Neither a step nor the debugger's own instructions take an interrupt that is pending.
+  poke(MAP_MTIMECMP, 0);
+  poke(MAP_MTIMECMP + 4, 0);
+  set(CSR_MIE, 1 << IRQ_TIMER);
+  set(CSR_MSTATUS, MSTATUS_MIE);
+  set(CSR_DPC, SPARE_CODE);
+  cr_assert_eq(go(DCSR_STEP), HALT_STEP);
+  cr_expect_eq(get(CSR_DPC), SPARE_CODE + 4);
 }
 
 static uint32_t error_of_command(uint32_t command) {
