@@ -22,7 +22,7 @@ uint32_t find_keys(Node *first, const uint32_t *keys, int count) {
 
 void bench_case(void) {
   enum { NODES = 4096, SEARCHES = 20 };
-  Node *nodes = (Node *)ZEROS(uint32_t, NODES * sizeof(Node) / sizeof(uint32_t));
+  Node *nodes = (Node *)ZEROS(uint32_t, 4 * NODES); // enough for a host's pointers
   const uint16_t *places = RANDOM(uint16_t, NODES, 0, UINT16_MAX);
   PREPARATION
   for (uint32_t i = 1; i < NODES; i++) {
