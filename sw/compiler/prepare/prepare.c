@@ -13,6 +13,7 @@
 #include "compiler/prepare/overflows.h"
 #include "compiler/prepare/short_copies.h"
 #include "compiler/prepare/short_paths.h"
+#include "compiler/prepare/signed_zeros.h"
 #include <llvm-c/Support.h>
 #include <pthread.h>
 #include <string.h>
@@ -78,8 +79,9 @@ void prepare_core_code(Program *program) {
   if (strchr("123", program->level)) core_unroll_inner_loops(program);
   windows_lower(program);
   forget_types(program);
-  if (program->level == '0') return;
-  program_run_passes(program,
-                     "function(instsimplify,simplifycfg,early-cse,instcombine<no-verify-fixpoint>,"
-                     "separate-const-offset-from-gep,early-cse,adce,sink,simplifycfg)");
+  if (program->level != '0')
+    program_run_passes(
+        program, "function(instsimplify,simplifycfg,early-cse,instcombine<no-verify-fixpoint>,"
+                 "separate-const-offset-from-gep,early-cse,adce,sink,simplifycfg)");
+  signed_zeros_protect(program);
 }

@@ -157,3 +157,7 @@ Test(safety, a_longjmp_loses_no_store_before_it) {
 Test(safety, words_whose_guards_need_each_other_are_not_packed_so) {
   expect_right(PROGRAMS "crossed_guards.c", "-O2", NULL);
 }
+
+Test(safety, a_choice_between_zeros_keeps_its_sign) {
+  expect_right(PROGRAMS "signed_zeros.c", "-O2", NULL);
+}
