@@ -21,10 +21,10 @@ static const struct {
      "threads or locks; std::atomic works, but for waiting"},
     {UNDECLARED("filesystem") "|error: .*undefined template 'std::basic_(i|o)?f(stream|ilebuf)",
      "file streams or <filesystem>; use <cstdio>"},
-    {UNDEFINED("c(in|out|err|log)$|basic_(i|o|io)?(string)?(stream|ios)|ios_base|locale|ctype<"),
+    {UNDEFINED("w?c(in|out|err|log)$|basic_(i|o|io)?(string)?(stream|ios)|ios_base|locale|ctype<"),
      "streams or locales, nor <regex> or <format>, which need them; use <cstdio>"},
     {UNDEFINED("to_chars"), "to_chars() for floating point; use snprintf()"},
-    {UNDECLARED("w(string|string_view|cin|cout|cerr)|to_wstring"), "strings of wchar_t"},
+    {UNDEFINED("basic_string<wchar_t|to_wstring|sto[a-z]+\\(.*wchar_t"), "std::wstring"},
     {UNDECLARED("random_device"), "source of entropy for std::random_device"},
     {UNDEFINED("pmr::"), "memory resources in std::pmr"},
     {UNDEFINED("(generic|system|error)_category|system_error|error_(code|condition)|"

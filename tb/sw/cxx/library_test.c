@@ -46,7 +46,8 @@ Test(cxx, what_is_missing_is_named) {
   expect_gaps("#include <typeinfo>\n"
               "int main() { std::mutex lock; typeid(int); throw 1; }\n",
               WORDS("exceptions", "run-time type information", "threads"));
-  expect_gaps("#include <iostream>\nint main() { std::cout << 1; }\n", WORDS("streams"));
+  expect_gaps("#include <iostream>\nint main() { std::cout << std::to_wstring(1).size(); }\n",
+              WORDS("streams", "std::wstring"));
 }
 
 Test(cxx, cmake_builds_and_tests_with_the_toolchain_file) {
