@@ -96,8 +96,8 @@ static int report_ending(Run *run, const RunOptions *options) {
     return STATUS_SIGNAL + SIGKILL;
   }
   if (run->state == RUN_GOING) {
-    command_error(&run_command, "the limit of %" PRIu64 " cycles was reached%s", cycles,
-                  fault_place_on_core(run, run->model->pc));
+    command_error(&run_command, "the limit of %" PRIu64 " cycles was reached%s",
+                  options->max_cycles, fault_place_on_core(run, run->model->pc));
     return STATUS_CYCLE_LIMIT;
   }
   command_error(&run_command, "%s in %s %" PRIu64 ": %s",
