@@ -6,9 +6,12 @@
   X(0, x < 0 ? x : 0.0F)                                                                           \
   X(1, x < 0 ? 0.0F : x)                                                                           \
   X(2, x > 0 ? x : 0.0F)                                                                           \
-  X(3, x > 0 ? 0.0F : x) X(4, x < 0 ? x : -0.0F) X(5, x > 0 ? x : -0.0F) X(6, x <= 0 ? x : 0.0F)   \
-      X(7, x >= 0 ? x : 0.0F) X(8, x < whole ? x : whole) X(9, whole > x ? whole : x)              \
-          X(10, !(x >= 0) ? x : 0.0F)
+  X(3, x > 0 ? 0.0F : x)                                                                           \
+  X(4, x < 0 ? x : -0.0F)                                                                          \
+  X(5, x > 0 ? x : -0.0F)                                                                          \
+  X(6, x <= 0 ? x : 0.0F)                                                                          \
+  X(7, x >= 0 ? x : 0.0F)                                                                          \
+  X(8, x < whole ? x : whole) X(9, whole > x ? whole : x) X(10, !(x >= 0) ? x : 0.0F)
 
 #define DEFINE(number, choice)                                                                     \
   __attribute__((noinline)) static float choice_##number(float x, int n) {                         \
