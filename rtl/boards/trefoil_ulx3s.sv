@@ -14,7 +14,7 @@ module trefoil_ulx3s
   parameter int unsigned BankKib       = 32,
   parameter int unsigned CodeKib       = 64,
   parameter int unsigned OutsideMib    = 32,
-  parameter int unsigned CacheKib      = 32,
+  parameter int unsigned CacheKib      = 16,
   parameter omitted_t    Omitted       = '0,
   parameter int unsigned Zfinx         = 0,
   parameter logic [35:0] Floats        = default_floats(Rows, Columns, Zfinx),

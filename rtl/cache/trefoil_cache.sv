@@ -64,7 +64,9 @@ module trefoil_cache
   tag_set_t   old_set, new_set;
   logic       writes_set;
 
-  trefoil_cache_tags #(.Sets(CacheKib), .NumProbes(NumProbes)) u_tags (
+  trefoil_cache_tags #(
+    .Sets(CacheKib), .LineBits($clog2(OutsideBytes / 256)), .NumProbes(NumProbes)
+  ) u_tags (
     .clk_i, .clear_i(rst_i || clears), .open_i(!closed && !paused_q && !verdict_o.valid),
     .empty_o(empty), .probe_i, .sighting_o, .index_i(index), .set_o(old_set), .write_i(writes_set),
     .set_i(new_set)

@@ -7,6 +7,7 @@ module trefoil_cache_tags
   import trefoil_cache_pkg::*;
 #(
   parameter int unsigned Sets      = 64,
+  parameter int unsigned LineBits  = 20,  // that lines of this memory use
   parameter int unsigned NumProbes = 9
 ) (
   input  logic       clk_i,
@@ -50,7 +51,7 @@ module trefoil_cache_tags
 
     for (int unsigned way = 0; way < NumWays; way++) begin
       if (used && tags[way].present &&
-          tag_of(tags[way].line, SetBits) == tag_of(line, SetBits)) begin
+          LineBits'(tag_of(tags[way].line ^ line, SetBits)) == '0) begin
         logic allowed = tags[way].dirty || !write;
         sighting.frame.way |= way_t'(way);
         if (open_i && allowed) sighting.hits |= tags[way].rows;

@@ -32,6 +32,7 @@ module trefoil_switch_unit
   output route_t              route_o[NumPorts]
 );
   localparam int unsigned OutsideMib = OutsideBytes >> 20;
+  localparam page_t PageMask = page_t'((2 << $clog2(OutsideMib)) - 1);
 
   bank_set_t [NumLanes-1:0] switches_q;
 
@@ -61,7 +62,7 @@ module trefoil_switch_unit
     return '{route: '{outside: outside && !misaligned && !cached,
                       fault: misaligned || !(in_sram || outside),
                       misaligned: misaligned, bank: address[4:2],
-                      place: HasCache ? {cached, {2{address[27:19]}}, address[1:0]} : '0,
+                      place: HasCache ? {cached, {2{address[27:19] & PageMask}}, address[1:0]} : '0,
                       format: '{offset: address[1:0], size: size, is_signed: is_signed},
                       default: '0},
              banks: 8'(in_sram && !misaligned || cached) << address[4:2],

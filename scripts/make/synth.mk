@@ -8,8 +8,9 @@ BOARD_SOURCES := $(RTL_SOURCES) $(call board_files,board_pkg sdram_pkg serial_re
   call_port lite_manager board_bus sdram_controller peripherals standalone)
 BOARD_BUILD    := build/ulx3s
 BOARD_FEATURES := ZFINX=0 EXTENSIONS=0
-BOARD_MACHINE  := BUILD=$(BOARD_BUILD) BANK_KIB=32 CODE_KIB=64 OUTSIDE_MIB=32 CACHE_KIB=32 \
-                  $(BOARD_FEATURES)
+BOARD_CACHE    ?= 16
+BOARD_MACHINE  := BUILD=$(BOARD_BUILD) BANK_KIB=32 CODE_KIB=64 OUTSIDE_MIB=32 \
+                  CACHE_KIB=$(BOARD_CACHE) $(BOARD_FEATURES)
 
 LINTS += lint-serial-board
 .PHONY: lint-serial-board

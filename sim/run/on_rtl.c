@@ -66,13 +66,16 @@ static void count_accelerator(RtlRun *on_rtl, bool retired) {
     on_rtl->recent_contexts[on_rtl->steps++ % RTL_RUN_RECENT_STEPS] = probe->context;
     on_rtl->moved_cycle = counters->cycles;
   }
+  // A stall lasts until a word that has come is served.
+  on_rtl->awaits_outside =
+      probe->flags & PROBE_STALLED && (on_rtl->awaits_outside || probe->flags & PROBE_OUTSIDE);
   if (activity != ACTIVITY_KERNEL) return;
   if (retired && !(probe->flags & PROBE_CORE_WAITS)) {
     loop->overlap_instructions++;
     slice->overlap_instructions++;
   }
   if (!(probe->flags & PROBE_STALLED)) return;
-  if (probe->flags & PROBE_OUTSIDE)
+  if (on_rtl->awaits_outside)
     loop->outside_cycles++;
   else
     count_conflict(on_rtl, loop);

@@ -20,6 +20,7 @@ typedef struct {
   uint64_t recorded_cycles;
   uint64_t notable_cycle; // just before the first step to be recorded, if there was one
   uint64_t retired_cycle, moved_cycle; // the latest in which the core, or either part, got on
+  bool awaits_outside;
   uint32_t steps, recent_contexts[RTL_RUN_RECENT_STEPS];
 } RtlRun;
 

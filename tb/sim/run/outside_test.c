@@ -26,7 +26,8 @@ static const char *program(void) {
 Test(outside, loops_and_dma_reach_its_last_word) {
   Outcome run = run_on_both(program(), NULL);
   cr_expect_str_eq(run.out, "4000 4000");
-  cr_expect_geq(loop_counter(&run, "fill", "outside_cycles"), 20 * 999);
+  const int bursts = machine_built().cache_bytes ? 999 / 64 : 999;
+  cr_expect_geq(loop_counter(&run, "fill", "outside_cycles"), 20 * bursts);
   cr_expect_eq(loop_counter(&run, "fill", "conflict_cycles"), 0);
 }
 

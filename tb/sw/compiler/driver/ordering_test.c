@@ -72,7 +72,7 @@ Test(ordering, shared_accesses_get_hints_and_barriers_get_fences) {
       {"arithmetic", ""},
       {"by_hand", "FmF"},
       {"__atomic_exchange_4", "HH"},
-      {"__rt_host_call", "F"},
+      {"__rt_host_call", "mFm"},
   };
   for (Words level = WORDS("-O2", "-Oz"); *level; level++) {
     ElfFile file = elf_file_read(&arena, compile(WORDS(ORDERED, *level)));
