@@ -47,7 +47,7 @@ module axi_manager_proof
   logic [Single:Aw] obeys, moves;
 
   trefoil_dma u_dma (
-    .clk_i, .rst_i, .stop_i, .access_i(register_i), .reply_o(), .busy_o(), .row_valid_o(),
+    .clk_i, .rst_i, .stop_i, .access_i(register_i), .reply_o(), .busy_o(), .writes_o(), .row_valid_o(),
     .row_access_o(), .row_ready_i, .row_data_i('{default: word_i}), .request_o(request),
     .answer_i(answer), .read_ready_o(read_ready)
   );

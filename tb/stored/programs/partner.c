@@ -22,7 +22,7 @@ static uint32_t load_word(const uint32_t *from) {
 
 static volatile Flags *flags_of(unsigned way) {
   return way == WAY_SRAM         ? &near_flags
-         : way == WAY_PERIPHERAL ? (Flags *)PERIPHERAL
+         : way == WAY_PERIPHERAL ? (Flags *)PERIPHERAL // NOLINT(performance-no-int-to-ptr)
                                  : &shared.flags;
 }
 

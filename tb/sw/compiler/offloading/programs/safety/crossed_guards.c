@@ -21,12 +21,14 @@ __attribute__((noinline)) unsigned pick(signed char *a, const signed char *b, un
       // fall through
     case 2:
       if (a[i - back] & 1) odd = sum;
+      break;
+    default: break;
     }
   }
   return sum + 3 * odd;
 }
 
-int main(int argc, char **argv) {
+int main(void) {
   static signed char bytes[700];
   static unsigned char marks[201];
   unsigned (*volatile call)(signed char *, const signed char *, unsigned char *, int, unsigned, int,

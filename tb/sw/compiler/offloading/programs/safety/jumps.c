@@ -25,6 +25,7 @@ __attribute__((noinline)) static void kept_in_a_register(int *restrict count, in
   }
 }
 
+// NOLINTBEGIN(clang-analyzer-unix.Malloc): the fault needs blocks that no other function sees.
 __attribute__((noinline)) static int on_the_heap(void) {
   int *word = calloc(1, sizeof *word);
   if (setjmp(landing)) return *word;
@@ -40,6 +41,7 @@ __attribute__((noinline)) static int through_a_structure(void) {
   list.words[0] = 4;
   give_up();
 }
+// NOLINTEND(clang-analyzer-unix.Malloc)
 
 int main(void) {
   static int word, count;
