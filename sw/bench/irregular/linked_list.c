@@ -22,15 +22,16 @@ uint32_t find_keys(Node *first, const uint32_t *keys, int count) {
 
 void bench_case(void) {
   enum { NODES = 4096, SEARCHES = 20 };
-  Node *nodes = (Node *)ZEROS(uint32_t, 4 * NODES); // enough for a host's pointers
   const uint16_t *places = RANDOM(uint16_t, NODES, 0, UINT16_MAX);
+  uint32_t *keys = RANDOM(uint32_t, SEARCHES, 0, NODES - 1), passed;
+  // Last, since the host's larger nodes draw more random numbers.
+  Node *nodes = (Node *)ZEROS(uint32_t, NODES * sizeof(Node) / sizeof(uint32_t));
   PREPARATION
   for (uint32_t i = 1; i < NODES; i++) {
     Node *before = &nodes[places[i] % i];
     nodes[i] = (Node){before->next, i};
     before->next = &nodes[i];
   }
-  uint32_t *keys = RANDOM(uint32_t, SEARCHES, 0, NODES - 1), passed;
   TIMED(passed = OPAQUE(find_keys)(nodes, keys, SEARCHES));
   bench_check(&passed, sizeof passed);
 }
