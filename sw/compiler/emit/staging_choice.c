@@ -75,39 +75,20 @@ static bool may_lead_outside(const StripPointer *pointer) {
   return !LLVMIsAAllocaInst(object);
 }
 
-// DMA can spare the bus only the lines that the cache would fetch before it stores to them. The
-// array must be quick beside that, and the chance of a large run worth the buffers.
-static bool may_stream_faster(const Version *version, bool has_large_data) {
-  const Site *site = version->site;
-  if (version->compound || !version->strips->carries ||
-      (!has_large_data && (site->parent || src_loc_is_in_runtime(site->place.loc))))
-    return false;
-  double stored = 0;
-  EACH_STATEMENT(store, version->tree) {
-    if (store->opcode == EXPR_STORE && store->loop == nest_innermost(version->tree))
-      stored += store->access->bytes;
-  }
-  const Nest *kernel = version->chosen->kernel;
-  return version->chosen->iteration_cycles <
-         stored * kernel->unroll * kernel->jam * STAGING_SAVES_PER_STORED_BYTE;
-}
-
 // A bit for each pointer that is reason enough to ask the runtime.
 static unsigned pointers_to_test(const Machine *machine, const Version *version,
-                                 uint32_t buffer_bytes, bool has_large_data) {
+                                 uint32_t buffer_bytes) {
   const Strips *strips = version->strips;
   if (strips->max_bytes <= machine->cache_bytes) return 0;
-  bool streams = may_stream_faster(version, has_large_data),
-       reuses =
-           buffer_bytes > machine->cache_bytes && (version->compound || version_row_loop(version));
+  bool reuses =
+      buffer_bytes > machine->cache_bytes && (version->compound || version_row_loop(version));
   unsigned bits = 0;
   for (unsigned i = 0; i < strips->pointer_count; i++) {
     const StripPointer *pointer = &strips->pointers[i];
     int32_t bytes = INT32_MAX;
     if (pointer->loads.start) term_distance(pointer->loads.end, pointer->loads.start, &bytes);
-    bool beats_cache = term_is(pointer->stride, 0) ? reuses && pointer->loads.start &&
-                                                         (uint32_t)bytes > machine->cache_bytes
-                                                   : streams && !pointer->loads.start;
+    bool beats_cache = reuses && term_is(pointer->stride, 0) && pointer->loads.start &&
+                       !pointer->stores.start && (uint32_t)bytes > machine->cache_bytes;
     if (strips_can_move(pointer) && may_lead_outside(pointer) &&
         (beats_cache || !machine->cache_bytes))
       bits |= 1U << i;
@@ -156,8 +137,8 @@ void staging_choose(const Program *program, const Planner *planner, const Images
     if (!version->strips || !launch_claims_in(LLVMGetBasicBlockParent(loop->header)) ||
         tables_bytes(version->tree) + MIN_STAGING_BUFFER_BYTES > scratch)
       continue;
-    unsigned tested = pointers_to_test(planner->machine, version,
-                                       scratch - tables_bytes(version->tree), data.are_large);
+    unsigned tested =
+        pointers_to_test(planner->machine, version, scratch - tables_bytes(version->tree));
     if (!tested) continue;
     StripInputs inputs = strip_loop_inputs(version);
     if (inputs.code_bytes > code_bytes || !strip_loop_fits(version, inputs)) continue;

@@ -4,7 +4,6 @@
 #include "compiler/plan/compound_version.h"
 #include "compiler/transform/tables.h"
 #include "compiler/tuning/tuning.h"
-#include <math.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -48,18 +47,6 @@ static void add_terms(Terms *terms, const Term *added, unsigned count) {
     if (added[i]) ARENA_PUSH(terms->arena, terms->items, terms->count, added[i]);
 }
 
-// 0 for a compound.
-static Term array_cycles_of(const Version *version) {
-  enum { FRACTION_BITS = 6 };
-  const Candidate *chosen = version->chosen;
-  if (version->compound) return term_constant(version->tree->terms, 0);
-  const Loop *rows = version_row_loop(version);
-  Term trips = version_inner_loop(version)->trips;
-  double each = chosen->iteration_cycles / (chosen->kernel->unroll * chosen->kernel->jam);
-  return term_scale(term_with(EXPR_SHR, rows ? term_mul(rows->trips, trips) : trips, FRACTION_BITS),
-                    (int64_t)ceil(each * (1 << FRACTION_BITS)));
-}
-
 StripInputs strip_loop_inputs(const Version *version) {
   const Strips *strips = version->strips;
   const Selection *selection = &version->chosen->selection;
@@ -68,7 +55,6 @@ StripInputs strip_loop_inputs(const Version *version) {
             (Term[]){strips->is_possible, strips->trips, strips->accessed_bytes,
                      handover_strip_trips(version)},
             4);
-  add_terms(&terms, (Term[]){array_cycles_of(version)}, 1);
   for (const StripPointer *use = strips->pointers; use < strips->pointers + strips->pointer_count;
        use++)
     add_terms(&terms,
@@ -215,9 +201,6 @@ static LLVMValueRef open_staging(const Builder *builder, Expander *expander) {
       program_word(program, kernel->last_group ? kernel->jam : 1),
       program_word(program, builder->strips->pointer_count),
       expand_term(expander, builder->strips->accessed_bytes),
-      builder->emitter->planner->machine->cache_bytes
-          ? expand_term(expander, array_cycles_of(version))
-          : program_word(program, 0),
       LLVMConstAdd(LLVMConstPtrToInt(scratch, program->word), program_word(program, taken)),
       program_word(program, bytes - taken)};
   return call(expander, STAGING_OPEN_NAME, arguments, sizeof arguments / sizeof *arguments);

@@ -167,10 +167,6 @@ enum {
 };
 
 // Staging; see emit/staging_choice.c.
-
-// The cycles that the cache may take to fetch a byte, on a slow memory, less those that DMA adds.
-static const double STAGING_SAVES_PER_STORED_BYTE = 0.4;
-
 enum {
   STAGING_SHARE_OF_SRAM = 16,      // its buffers take a sixteenth,
   LARGE_STAGING_SHARE_OF_SRAM = 4, // or a quarter if the program plainly has large data,

@@ -85,13 +85,12 @@ static void publish(const Strip *strip) {
 }
 
 uint32_t open_staging(uint32_t trips, uint32_t granule, uint32_t min_trips, uint32_t pointer_count,
-                      uint32_t accessed_bytes, uint32_t array_cycles, uint32_t room,
+                      uint32_t accessed_bytes, uint32_t room,
                       uint32_t room_bytes) __asm__(STAGING_OPEN_NAME);
 uint32_t open_staging(uint32_t trips, uint32_t granule, uint32_t min_trips, uint32_t pointer_count,
-                      uint32_t accessed_bytes, uint32_t array_cycles, uint32_t room,
-                      uint32_t room_bytes) {
-  state.loop = (StagedLoop){trips,          granule,      min_trips, pointer_count,
-                            accessed_bytes, array_cycles, room,      room_bytes};
+                      uint32_t accessed_bytes, uint32_t room, uint32_t room_bytes) {
+  state.loop =
+      (StagedLoop){trips, granule, min_trips, pointer_count, accessed_bytes, room, room_bytes};
   if (!__rt_staging_plan(&state.plan, &state.loop, staging.pointers) ||
       !__rt_staging_pays(&state.plan, &state.loop))
     return false;

@@ -1,5 +1,6 @@
 #include "runtime/system/staging_plan.h"
 #include "arch/address_map.h"
+#include "runtime/system/cache.h"
 
 // A slot keeps its data's places in a row of the SRAM, for which the loop was mapped.
 enum { SLOT_PADDING = 2 * MAP_ROW_BYTES };
@@ -44,6 +45,15 @@ static bool add_buffer(StagingPlan *plan) {
   return true;
 }
 
+// The cache carries streams about as fast as DMA. And a stop or an abort flushes it, whereas stores
+// that wait in a buffer would be lost.
+static void leave_streams_and_stores_to_cache(StagingPlan *plan) {
+  StagingBuffer *kept = plan->buffers;
+  for (const StagingBuffer *buffer = plan->buffers; buffer != plan->end; buffer++)
+    if (!buffer->stride && span_is_empty(buffer->stores)) *kept++ = *buffer;
+  plan->end = kept;
+}
+
 static bool find_buffers(StagingPlan *plan, const StagedLoop *loop, const StagedPointer *pointers) {
   plan->end = plan->buffers;
   for (uint32_t n = 0; n < loop->pointer_count; n++) {
@@ -67,6 +77,7 @@ static bool find_buffers(StagingPlan *plan, const StagedLoop *loop, const Staged
     buffer->pointers = 1U << n;
     if (!add_buffer(plan)) return false;
   }
+  if (__rt_cache_bytes) leave_streams_and_stores_to_cache(plan);
   return plan->end != plan->buffers;
 }
 

@@ -5,12 +5,12 @@
 #include <stdbool.h>
 
 typedef struct {
-  uint32_t trips;         // of the outermost loop
-  uint32_t granule;       // each strip but the last has a multiple; 0 if there can only be one
-  uint32_t min_trips;     // of a strip; at most the granule
-  uint32_t pointer_count; // that the Staging describes
-  uint32_t accessed_bytes, array_cycles; // roughly, in all trips; the latter 0 if unknown
-  uint32_t room, room_bytes;             // for the buffers; aligned to a row of the SRAM
+  uint32_t trips;            // of the outermost loop
+  uint32_t granule;          // each strip but the last has a multiple; 0 if there can only be one
+  uint32_t min_trips;        // of a strip; at most the granule
+  uint32_t pointer_count;    // that the Staging describes
+  uint32_t accessed_bytes;   // roughly, in all trips
+  uint32_t room, room_bytes; // for the buffers; aligned to a row of the SRAM
 } StagedLoop;
 
 // For a pointer into outside memory, or for several whose data overlap. It *rests* if it has no

@@ -99,15 +99,17 @@ Test(coherence, a_program_from_the_first_release_trades_blocks_in_every_way) {
 }
 
 Test(coherence, so_does_its_source_when_compiled_again) {
-  cr_expect_eq(trade_blocks(compile(WORDS(STORED_SOURCES "partner.c", "--quick-mapping"))),
-               machine_built().cache_bytes != 0);
+  bool made_bursts = trade_blocks(compile(WORDS(STORED_SOURCES "partner.c", "--quick-mapping")));
+  cr_expect(made_bursts || !machine_built().cache_bytes);
 }
 
 static uint32_t words_address;
 
 static uint32_t *start_storer(void) {
   static const char *program;
-  if (!program) program = compile(WORDS("tb/rtl/soc/programs/storer.c", "--quick-mapping"));
+  // Without a cache its loops would be staged, which has its own tests; a fixed register bars that.
+  const char *option = machine_built().cache_bytes ? "-O2" : "-ffixed-x27";
+  if (!program) program = compile(WORDS("tb/rtl/soc/programs/storer.c", "--quick-mapping", option));
   chip_reset(chip, false);
   chip->responder.broken_word = 0;
   start(program);

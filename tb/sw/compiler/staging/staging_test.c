@@ -114,30 +114,24 @@ Test(staging, checking_loops_finds_a_false_restrict_in_staged_data) {
   cr_expect_str_eq(run_checked(ON_MODEL, stripped, NULL).out, "0 2 2\n");
 }
 
-static Outcome run_with_latency(const char *program, const char *latency) {
-  Outcome run =
-      run_with(ON_RTL, WORDS("--summary", "--outside-latency", latency), program, NULL, NULL);
-  cr_assert_eq(run.status, 0, "%s", run.err);
-  return run;
-}
-
-Test(staging, beside_a_cache_only_what_is_faster_so_is_staged) {
+// So no store waits in a buffer, where a stop or an abort would lose it.
+Test(staging, beside_a_cache_only_loads_that_a_nest_repeats_are_staged) {
   Machine machine = machine_built();
   if (machine.cache_bytes != 64 << 10 || machine_sram_bytes(&machine) < 512 << 10)
     cr_skip_test("the program's data are sized for the default machine");
   const char *source = PROGRAMS "large_data.c",
              *program = compile(WORDS(source, "--quick-mapping"));
   cr_expect(strstr(text_of_json(remarks_of(program)), "in strips"));
-  Outcome fast = run_with_latency(program, "2"), slow = run_with_latency(program, "100");
+  Outcome slow =
+      run_with(ON_RTL, WORDS("--summary", "--outside-latency", "100"), program, NULL, NULL);
+  cr_assert_eq(slow.status, 0, "%s", slow.err);
   cr_expect_str_eq(slow.out, run_native(WORDS(source), NULL).out);
-  cr_expect_str_eq(fast.out, slow.out);
+  cr_expect_str_eq(run_checked(ON_MODEL, program, NULL).out, slow.out);
 
-  enum { ARRAY_BYTES = 72000, TIMING_BYTES = 1536 }; // the first loop that asks times the bus
-  cr_expect_eq(total(&slow, "long_stream", "staged_bytes"), 2 * ARRAY_BYTES + TIMING_BYTES);
-  cr_expect_eq(total(&fast, "long_stream", "staged_bytes"), TIMING_BYTES);
-  cr_expect_eq(total(&slow, "short_stream", "staged_bytes"), 0);
-  cr_expect_gt(total(&slow, "short_stream", "misses"), 0);
-  cr_expect_eq(total(&slow, "reuse", "staged_bytes"), ARRAY_BYTES);
+  enum { MATRIX_BYTES = 72000 };
+  cr_expect_eq(total(&slow, "long_stream", "staged_bytes"), 0);
+  cr_expect_gt(total(&slow, "long_stream", "misses"), 0);
+  cr_expect_eq(total(&slow, "reuse", "staged_bytes"), MATRIX_BYTES, "but not its sums");
   json_t *on_core = loop_in(json_object_get(slow.stats, "core_loops"), "main");
   cr_expect(number_at(on_core, "misses") > 0 && number_at(on_core, "bus_words") > 0);
 

@@ -1,4 +1,4 @@
-// Data in outside memory beside the cache: a stream larger than it, a small one, and a matrix
+// Data in outside memory beside the cache: a stream larger than it, and a matrix
 // larger than it that a nest reads again and again.
 #include <stdint.h>
 #include <stdio.h>
@@ -10,11 +10,11 @@
 #define OUTSIDE
 #endif
 
-enum { WORDS = 18000, FEW = 2000, COLUMNS = 48, ROWS = WORDS / COLUMNS, POINTS = 9 };
+enum { WORDS = 18000, COLUMNS = 48, ROWS = WORDS / COLUMNS, POINTS = 9 };
 
-static OUTSIDE uint32_t in[WORDS], out[WORDS];
-static uint32_t sums[POINTS * ROWS], points[POINTS * COLUMNS];
-static volatile int words = WORDS, few = FEW, rows = ROWS, columns = COLUMNS, count = POINTS;
+static OUTSIDE uint32_t in[WORDS], out[WORDS], sums[POINTS * ROWS];
+static uint32_t points[POINTS * COLUMNS];
+static volatile int words = WORDS, rows = ROWS, columns = COLUMNS, count = POINTS;
 
 #define LOOP __attribute__((noinline)) static void
 
@@ -24,10 +24,6 @@ LOOP count_up(uint32_t *to, int n) {
 
 LOOP long_stream(uint32_t *to, const uint32_t *from, int n) {
   for (int i = 0; i < n; i++) to[i] = from[i] + 1;
-}
-
-LOOP short_stream(uint32_t *to, const uint32_t *from, int n) {
-  for (int i = 0; i < n; i++) to[i] = from[i] + 2;
 }
 
 LOOP reuse(uint32_t *y, const uint32_t *w, const uint32_t *x, int outer, int height, int width) {
@@ -43,7 +39,6 @@ int main(void) {
   count_up(in, words);
   count_up(points, count * columns);
   long_stream(out, in, words);
-  short_stream(out, in, few);
   reuse(sums, out, points, count, rows, columns);
   uint32_t hash = 0;
   TREFOIL_NO_OFFLOAD
