@@ -18,7 +18,9 @@ Test(parameters, an_impossible_one_stops_elaboration_with_its_rule) {
   unsetenv("MAKEFLAGS");
   for (size_t n = 0; n < sizeof cases / sizeof *cases; n++) {
     // The last setting wins. A small array keeps this quick.
-    Outcome make = command(WORDS("make", "lint-rtl", "SHAPE=2x2", "FLOATS=2", cases[n][0]), NULL);
+    Outcome make = command(
+        WORDS("make", "lint-rtl", "SHAPE=2x2", "ZFINX=1", "FLOATS=2", "OUTSIDE_MIB=1", cases[n][0]),
+        NULL);
     cr_expect_neq(make.status, 0, "%s is accepted", cases[n][0]);
     cr_expect(strstr(make.err, cases[n][1]), "%s: %.600s", cases[n][0], make.err);
   }
